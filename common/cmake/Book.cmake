@@ -31,18 +31,37 @@ endif()
 # A learner's assert() must fire, as it does under a bare nvcc line.
 string(REGEX REPLACE "[-/]DNDEBUG" "" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
-# book_chapter([TEST_NO_FMAD] [BENCH_LIBRARIES library...])
+# book_chapter([HOPPER] [MPI] [TEST_NO_FMAD] [LIBRARIES library...] [BENCH_LIBRARIES library...])
 #
 # Makes the programs and tests of the chapter in the current folder, from the files that are there.
 # For 08-stencil the targets are 08-stencil, 08-stencil-test, 08-stencil-bench,
 # 08-stencil-broken-NAME, and 08-stencil-checks, which builds all that the tests run.
 function(book_chapter)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "TEST_NO_FMAD" "" "BENCH_LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "HOPPER;MPI;TEST_NO_FMAD" "" "LIBRARIES;BENCH_LIBRARIES")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "book_chapter() does not know ${arg_UNPARSED_ARGUMENTS}")
   endif()
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME chapter)
   set_directory_properties(PROPERTIES LABELS ${chapter})
+  if(NOT BOOK_SIMULATED)
+    _book_has_libraries(present ${chapter} ${arg_LIBRARIES})
+    if(NOT present)
+      book_add_skipped_test(${chapter}/checks "needs ${arg_LIBRARIES}")
+      return()
+    endif()
+    link_libraries(${arg_LIBRARIES})
+    if(arg_HOPPER)  # Hopper's own instructions need the target with an `a`.
+      list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^90(-real|)$" "90a\\1")
+      if(NOT CMAKE_CUDA_ARCHITECTURES MATCHES "90a|^(all|native)")
+        list(APPEND CMAKE_CUDA_ARCHITECTURES 90a-real)
+      endif()
+    endif()
+  endif()
+  if(arg_MPI)
+    include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Mpi.cmake")
+    book_add_mpi()
+  endif()
+
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
        main.cu test.cu bench.cu broken/*.cu)
   if("main.cu" IN_LIST sources)
@@ -81,15 +100,22 @@ function(book_chapter)
   book_add_exercises(${chapter})
 endfunction()
 
-# A benchmark is the only program that may need more than the runtime, so a toolkit without the
-# peer's library still builds the rest of the chapter.
-function(_book_add_bench target)
+# A toolkit that lacks a library still builds all that can do without it.
+function(_book_has_libraries result what)
+  set(${result} ON PARENT_SCOPE)
   foreach(library IN LISTS ARGN)
     if(library MATCHES "^CUDA::" AND NOT TARGET ${library})
-      message(STATUS "Leaving out ${target}: this CUDA Toolkit has no ${library}")
-      return()
+      message(STATUS "Leaving out ${what}: this CUDA Toolkit has no ${library}")
+      set(${result} OFF PARENT_SCOPE)
     endif()
   endforeach()
+endfunction()
+
+function(_book_add_bench target)
+  _book_has_libraries(present ${target} ${ARGN})
+  if(NOT present)
+    return()
+  endif()
   book_add_executable(${target} SOURCES bench.cu LIBRARIES ${ARGN})
   set_target_properties(${target} PROPERTIES LABELS bench)
   # Timing captures calls in a graph, which the legacy default stream does not allow.

@@ -3,5 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(reader CXX)
 include(../Book.cmake)
+# The program is for this one card, so on Hopper it may use that chip's own instructions.
+list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^90$" 90a)
 
 include("${CMAKE_BINARY_DIR}/programs.cmake")  # Written by cuda_book/build.py.
