@@ -1,0 +1,112 @@
+/// @file
+/// Hopper's own instructions: whether they can run here, and warpgroups and clusters.
+///
+/// This header brings in the copy engine (`hopper_copy.h`) and the tensor cores (`hopper_mma.h`).
+/// The simulator gets only book::why_no_hopper(), so put Hopper's steps inside
+/// `#ifndef CUDA_SIMULATOR`. Build them with `-gencode=arch=compute_90a,code=sm_90a`.
+#pragma once
+
+#include "book/check.h"
+
+#ifdef CUDA_SIMULATOR
+
+/// @cond INTERNAL
+namespace book {
+inline const char* why_no_hopper() { return "the simulator lacks Hopper's instructions"; }
+}  // namespace book
+/// @endcond
+
+#else
+
+#include "book/hopper_copy.h"
+#include "book/hopper_mma.h"
+
+namespace book {
+
+/// True while device code is compiled for sm_90a. A kernel that puts its body inside
+/// `if constexpr (book::kHopperCode)` builds for every other GPU too, and does nothing there.
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+inline constexpr bool kHopperCode = true;
+#else
+inline constexpr bool kHopperCode = false;
+#endif
+
+/// The threads of a warpgroup: four consecutive warps, the first with a number that 4 divides.
+inline constexpr int kWarpgroup = 128;
+
+/// @cond INTERNAL
+namespace detail {
+// Never launched. Its launch bounds tell the host which of the program's builds the driver chose.
+template <int Threads>
+__global__ void __launch_bounds__(kHopperCode ? Threads : 1) hopper_probe() {}
+}  // namespace detail
+/// @endcond
+
+/// Null if this program can run sm_90a code on the GPU in use. Otherwise the reason, to print.
+inline const char* why_no_hopper() {
+  int device = 0, major = 0;
+  check(cudaGetDevice(&device));
+  check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device));
+  if (major != 9) return "this GPU is not a Hopper (compute capability 9.0)";
+  cudaFuncAttributes probe{};
+  check(cudaFuncGetAttributes(&probe, detail::hopper_probe<kWarpgroup>));
+  if (probe.maxThreadsPerBlock == kWarpgroup) return nullptr;
+  return "this program was built without -gencode=arch=compute_90a,code=sm_90a";
+}
+
+/// The number of this thread's warpgroup. The shuffle shows the compiler that a warp agrees on it.
+__device__ inline int warpgroup_index() {
+  return __shfl_sync(0xffffffff, static_cast<int>(threadIdx.x) / kWarpgroup, 0);
+}
+
+/// A barrier for `threads` of the block, in whole warps. `id` is 1 to 15: 0 is `__syncthreads()`.
+__device__ inline void sync_threads(int id, int threads) {
+  asm volatile("bar.sync %0, %1;" : : "r"(id), "r"(threads) : "memory");
+}
+
+/// Counts this warp among the `threads` of sync_threads(), without waiting for the others.
+__device__ inline void arrive_threads(int id, int threads) {
+  asm volatile("bar.arrive %0, %1;" : : "r"(id), "r"(threads) : "memory");
+}
+
+/// A whole warpgroup gives up all but `Count` registers a thread: a multiple of 8, from 24.
+/// The kernel needs `__launch_bounds__(threads, 1)`.
+template <int Count>
+__device__ void shrink_registers() {
+  asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" : : "n"(Count));
+}
+
+/// A whole warpgroup waits until others have given up enough for `Count` registers a thread.
+template <int Count>
+__device__ void grow_registers() {
+  asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" : : "n"(Count));
+}
+
+/// This block's number within its cluster.
+__device__ inline int cluster_rank() {
+  int rank = 0;
+  asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(rank));
+  return rank;
+}
+
+/// A barrier for all the threads of a cluster.
+__device__ inline void sync_cluster() {
+  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" : : : "memory");
+}
+
+/// The block's dynamic shared memory as a `T`, at the multiple of 1,024 bytes that swizzled tiles
+/// need. Launch with book::kSharedBytesFor.
+template <typename T>
+__device__ T& aligned_shared() {
+  extern __shared__ unsigned char dynamic_shared_bytes[];
+  const unsigned gap = (0U - shared_address(dynamic_shared_bytes)) % 1024;
+  return *reinterpret_cast<T*>(dynamic_shared_bytes + gap);
+}
+
+/// The dynamic shared memory that aligned_shared() needs for a `T`.
+template <typename T>
+inline constexpr int kSharedBytesFor = sizeof(T) + 1024;
+
+}  // namespace book
+
+#endif

@@ -1,0 +1,170 @@
+/// @file
+/// Hopper's warpgroup matrix instruction, wgmma. Include it through `book/hopper.h`.
+///
+/// A warpgroup adds the product of a 64x16 A and a 16xN B to N / 2 floats in each thread.
+#pragma once
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include <cstdint>
+#include <type_traits>
+
+#include "book/hopper_copy.h"
+
+namespace book {
+
+/// Which index of an operand runs along the rows of its boxes in shared memory.
+enum class Major {
+  kK,  ///< k, the index that is summed over: a row-major A, or the transpose of a row-major B.
+  kN,  ///< The result's column: a row-major B.
+};
+
+/// Tells wgmma where an operand of `Element`s lies in shared memory, in boxes from load_box().
+template <typename Element, Major Along>
+struct Descriptor {
+  std::uint64_t bits;  ///< An address and two strides, in units of 16 bytes, and the swizzle.
+
+  /// The operand that starts this many elements further on in memory.
+  __device__ Descriptor operator+(int elements) const { return {bits + elements / 8}; }
+};
+
+/// @cond INTERNAL
+namespace detail {
+__device__ inline std::uint64_t descriptor_bits(const void* box, int row_bytes, int box_bytes) {
+  const std::uint64_t start = shared_address(box) % (1 << 18) / 16, next_box = box_bytes / 16;
+  const std::uint64_t next_eight_rows = 8 * row_bytes / 16, swizzle = row_bytes == 128 ? 1 : 2;
+  return start | next_box << 16 | next_eight_rows << 32 | swizzle << 62;
+}
+}  // namespace detail
+/// @endcond
+
+/// Describes a box whose rows hold `Depth` values of k: 32 or 64. Add 16 for the next 16 of k.
+template <int Depth = 64, typename Element>
+__device__ Descriptor<Element, Major::kK> k_major(const Element* box) {
+  return {detail::descriptor_bits(box, Depth * sizeof(Element), 16)};
+}
+
+/// Describes a B that lies in consecutive boxes, each with `Depth` rows (values of k) of 64
+/// columns. Add `16 * 64` for the next 16 of k.
+template <int Depth, typename Element>
+__device__ Descriptor<Element, Major::kN> n_major(const Element* boxes) {
+  return {detail::descriptor_bits(boxes, 128, Depth * 128)};
+}
+
+/// Which of the 64 rows a thread's `sums[i]` belongs to.
+__device__ inline int row_of_sum(int i) {
+  return static_cast<int>(threadIdx.x % 128 / 32 * 16 + threadIdx.x % 32 / 4) + i / 2 % 2 * 8;
+}
+
+/// Which of the N columns a thread's `sums[i]` belongs to.
+__device__ inline int column_of_sum(int i) {
+  return i / 4 * 8 + static_cast<int>(threadIdx.x % 4 * 2) + i % 2;
+}
+
+/// Rounds two floats to `__half` or `__nv_bfloat16`, and packs them into one register.
+template <typename Element>
+__device__ unsigned pack_pair(float first, float second) {
+  unsigned pair = 0;
+  if constexpr (std::is_same_v<Element, __half>) {
+    asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(second), "f"(first));
+  } else {
+    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(second), "f"(first));
+  }
+  return pair;
+}
+
+/// A thread's part of an A in registers. It is laid out as eight consecutive sums are, so one
+/// product can feed the next: `pairs[i]` is the pack_pair() of sums `2 * i` and `2 * i + 1`.
+struct Fragment {
+  unsigned pairs[4];  ///< Two elements each.
+};
+
+/// Comes before a batch of wgmma() calls, and after other code's last use of their registers.
+__device__ inline void wgmma_fence() { asm volatile("wgmma.fence.sync.aligned;" : : : "memory"); }
+
+/// Ends a batch of wgmma() calls.
+__device__ inline void wgmma_commit() {
+  asm volatile("wgmma.commit_group.sync.aligned;" : : : "memory");
+}
+
+/// Waits for all but the last `Pending` batches. Follow it with pin() before reading their sums.
+template <int Pending = 0>
+__device__ void wgmma_wait() {
+  asm volatile("wgmma.wait_group.sync.aligned %0;" : : "n"(Pending) : "memory");
+}
+
+/// Costs nothing, but keeps the compiler from moving a use of `sums` across this line. It does not
+/// know that wgmma() goes on writing them until wgmma_wait().
+template <int Count>
+__device__ void pin(float (&sums)[Count]) {
+#pragma unroll
+  for (int i = 0; i < Count; ++i) asm volatile("" : "+f"(sums[i]) : : "memory");
+}
+
+/// The same for an A that wgmma() goes on reading.
+__device__ inline void pin(Fragment& a) {
+#pragma unroll
+  for (unsigned& pair : a.pairs) asm volatile("" : "+r"(pair) : : "memory");
+}
+
+/// @cond INTERNAL
+// The instruction names every one of its registers, and asm takes only literal text: hence macros.
+// clang-format off
+#define BOOK_NAMES_16 "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15"
+#define BOOK_NAMES_32 BOOK_NAMES_16 ",%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31"
+#define BOOK_NAMES_48 BOOK_NAMES_32 ",%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47"
+#define BOOK_NAMES_64 BOOK_NAMES_48 ",%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
+#define BOOK_NAMES_80 BOOK_NAMES_64 ",%64,%65,%66,%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79"
+#define BOOK_NAMES_96 BOOK_NAMES_80 ",%80,%81,%82,%83,%84,%85,%86,%87,%88,%89,%90,%91,%92,%93,%94,%95"
+#define BOOK_NAMES_112 BOOK_NAMES_96 ",%96,%97,%98,%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110,%111"
+#define BOOK_NAMES_128 BOOK_NAMES_112 ",%112,%113,%114,%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%127"
+#define BOOK_FOUR(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
+#define BOOK_16(i) BOOK_FOUR(i), BOOK_FOUR(i + 4), BOOK_FOUR(i + 8), BOOK_FOUR(i + 12)
+#define BOOK_SUMS_32 BOOK_16(0), BOOK_16(16)
+#define BOOK_SUMS_64 BOOK_SUMS_32, BOOK_16(32), BOOK_16(48)
+#define BOOK_SUMS_96 BOOK_SUMS_64, BOOK_16(64), BOOK_16(80)
+#define BOOK_SUMS_128 BOOK_SUMS_96, BOOK_16(96), BOOK_16(112)
+
+// The last arguments are the numbers of the operands that follow the sums.
+#define BOOK_WGMMA_OF(TYPE, N, COUNT, B, ADD, N_MAJOR, A, A1, A2, A3)                       \
+  if constexpr (std::is_same_v<Left, Fragment>) {                                           \
+    asm volatile("{ .reg .pred add; setp.ne.b32 add, %" #ADD ", 0;"                         \
+                 "  wgmma.mma_async.sync.aligned.m64n" #N "k16.f32." TYPE "." TYPE          \
+                 "  {" BOOK_NAMES_##COUNT "}, {%" #A ", %" #A1 ", %" #A2 ", %" #A3 "},"     \
+                 "  %" #B ", add, 1, 1, %" #N_MAJOR "; }"                                   \
+                 : BOOK_SUMS_##COUNT                                                        \
+                 : "l"(b.bits), "r"(int{add}), "n"(int{Along == Major::kN}),                \
+                   "r"(a.pairs[0]), "r"(a.pairs[1]), "r"(a.pairs[2]), "r"(a.pairs[3]));     \
+  } else {                                                                                  \
+    asm volatile("{ .reg .pred add; setp.ne.b32 add, %" #ADD ", 0;"                         \
+                 "  wgmma.mma_async.sync.aligned.m64n" #N "k16.f32." TYPE "." TYPE          \
+                 "  {" BOOK_NAMES_##COUNT "}, %" #A ", %" #B ", add, 1, 1, 0, %" #N_MAJOR "; }" \
+                 : BOOK_SUMS_##COUNT                                                        \
+                 : "l"(b.bits), "r"(int{add}), "n"(int{Along == Major::kN}), "l"(a.bits));  \
+  }
+#define BOOK_WGMMA(N, COUNT, ...)                                                           \
+  if constexpr (Count == COUNT && std::is_same_v<Element, __half>) {                        \
+    BOOK_WGMMA_OF("f16", N, COUNT, __VA_ARGS__)                                             \
+  } else if constexpr (Count == COUNT) {                                                    \
+    BOOK_WGMMA_OF("bf16", N, COUNT, __VA_ARGS__)                                            \
+  }
+// clang-format on
+/// @endcond
+
+/// A whole warpgroup starts `sums += a * b`, or `sums = a * b` if `add` is false. N, twice `Count`,
+/// is 64, 128, 192 or 256. `a` is a k_major() descriptor or a Fragment.
+template <int Count, typename Left, typename Element, Major Along>
+__device__ __forceinline__ void wgmma(float (&sums)[Count], const Left& a,
+                                      Descriptor<Element, Along> b, bool add = true) {
+  static_assert(Count % 32 == 0 && Count <= 128);
+  static_assert(std::is_same_v<Element, __half> || std::is_same_v<Element, __nv_bfloat16>);
+  static_assert(std::is_same_v<Left, Fragment> ||
+                std::is_same_v<Left, Descriptor<Element, Major::kK>>);
+  BOOK_WGMMA(64, 32, 32, 33, 34, 35, 36, 37, 38)
+  BOOK_WGMMA(128, 64, 64, 65, 66, 67, 68, 69, 70)
+  BOOK_WGMMA(192, 96, 96, 97, 98, 99, 100, 101, 102)
+  BOOK_WGMMA(256, 128, 128, 129, 130, 131, 132, 133, 134)
+}
+
+}  // namespace book
