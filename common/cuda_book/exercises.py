@@ -11,6 +11,7 @@ from cuda_book.errors import BookError
 from cuda_book.paths import ROOT, display
 
 _HEADING = re.compile(r"// Exercise \d+\.(\d+): (.+)")
+_NEEDS_GPU = "\n// This exercise needs a GPU.\n"  # Exercises.cmake looks for the same line.
 
 
 def work_root() -> Path:
@@ -36,6 +37,7 @@ class Exercise:
     handout: Path  # The file as the reader first got it.
     place: int  # In its chapter, from 1.
     title: str
+    needs_gpu: bool = False  # It uses what the simulator lacks, such as a library.
 
     @property
     def name(self) -> str:
@@ -93,10 +95,11 @@ class Exercise:
 def in_folder(folder: Path) -> list[Exercise]:
     found = []
     for handout in folder.glob("handouts/*.cu"):
-        heading = _HEADING.match(handout.read_text("utf-8-sig"))
+        text = handout.read_text("utf-8-sig")
+        heading = _HEADING.match(text)
         if not heading:
             raise BookError(f"{display(handout)} must start with `// Exercise 2.1: Its title`.")
-        found.append(Exercise(handout, int(heading[1]), heading[2].strip()))
+        found.append(Exercise(handout, int(heading[1]), heading[2].strip(), _NEEDS_GPU in text))
     return sorted(found, key=lambda exercise: (exercise.place, exercise.name))
 
 

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from cuda_book import chapters, exercises, progress
+from cuda_book import backend, chapters, exercises, progress
 from cuda_book.paths import ROOT
 
 _MARKS = {"new": "", "edited": "edited since it was solved"}
@@ -27,6 +27,7 @@ def run(args: argparse.Namespace) -> int:
                 "chapter": exercise.chapter,
                 "file": exercise.relative.as_posix(),
                 "solution": exercise.solution.relative_to(ROOT).as_posix(),
+                "needs_gpu": exercise.needs_gpu,
                 "status": status,
                 "solved": status == "solved",
             }
@@ -43,10 +44,12 @@ def run(args: argparse.Namespace) -> int:
             if exercise.chapter == chapter.name:
                 box = "[x]" if status == "solved" else "[ ]"
                 mark = "" if status == "solved" else _MARKS.get(status, status)
-                label = f"{exercise.title} ({mark})" if mark else exercise.title
+                marks = ", ".join(filter(None, ["needs a GPU" * exercise.needs_gpu, mark]))
+                label = f"{exercise.title} ({marks})" if marks else exercise.title
                 print(f"  {box} {exercise.number:<5} {exercise.name:<{name_width}}  {label}")
     if statuses:
         left = [exercise for exercise, status in statuses.items() if status != "solved"]
-        following = f" Next: ./book check {left[0].name}" if left else ""
+        ahead = next((one for one in left if not one.needs_gpu or backend.choose(None).gpu), None)
+        following = f" Next: ./book check {ahead.name}" if ahead else ""
         print(f"\n{len(statuses) - len(left)} of {len(statuses)} exercises solved.{following}")
     return 0

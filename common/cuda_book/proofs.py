@@ -11,6 +11,7 @@ import sys
 import tempfile
 import textwrap
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -65,8 +66,15 @@ def exercise_problems(exercise: Exercise, program: Path, build: Path) -> Iterato
     """`program` is the solution, linked with the checks."""
     answers = other_answers(exercise)
     handout = Answer("As handed out", exercise.handout.read_text("utf-8-sig"), "")
-    for answer in (handout, *answers):
-        verdict = grader.grade(build, exercise, answer.source.encode(), exercise.handout.name)
+    answers = [handout, *answers]
+
+    def grade(answer: Answer) -> grader.Verdict:
+        return grader.grade(build, exercise, answer.source.encode(), exercise.handout.name)
+
+    # nvcc takes seconds over each answer that includes a library.
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0)) if exercise.needs_gpu else 1) as pool:
+        verdicts = list(pool.map(grade, answers))
+    for answer, verdict in zip(answers, verdicts, strict=True):
         print(f"{answer.title}: {verdict.kind}\n{textwrap.indent(verdict.message, '    ')}\n")
         if verdict.kind == "compile-error":
             yield f'"{answer.title}" does not compile.'

@@ -33,6 +33,10 @@ endif()
 list(APPEND compile "-I${BOOK_COMMON_DIR}/include")
 set(link "${CMAKE_CXX_COMPILER}" -o {program} {object} {checks} "-Wl,${wrapped}"
          "$<TARGET_FILE:exercise_harness>" "$<TARGET_FILE:${runtime}>" -pthread -ldl -lrt)
+if(TARGET CUDA::cublas AND NOT BOOK_SIMULATED)  # The linker drops it unless the answer calls it.
+  list(APPEND link -Wl,--as-needed "$<TARGET_FILE:CUDA::cublas>"
+       "-Wl,-rpath,$<TARGET_FILE_DIR:CUDA::cublas>")
+endif()
 add_custom_target(exercise_libraries)
 add_dependencies(exercise_libraries exercise_harness ${runtime})
 list(JOIN compile "\n" compile)

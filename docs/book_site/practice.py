@@ -55,6 +55,7 @@ def _exercise(exercise: exercises.Exercise) -> str:
         parts.append(_folded("Solution", explained, "solution"))
     name = html.escape(exercise.handout.name)
     summary = f"{exercise.number} {html.escape(exercise.title)} <code>{name}</code>"
+    summary += " (needs a GPU)" * exercise.needs_gpu
     return _folded(summary, "\n\n".join(parts), "exercise")
 
 
