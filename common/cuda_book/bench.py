@@ -33,6 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.record or args.quote:
+        paths.require_working_copy()
     named = list(dict.fromkeys(chapters.find(name) for name in args.chapters))
     if args.stale or args.quote:
         if args.out or args.on:

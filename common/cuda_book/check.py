@@ -44,6 +44,8 @@ def run(args: argparse.Namespace) -> int:
         raise BookError("--watch goes with neither --json nor --from.")
     if args.student and not args.student.is_dir():
         raise BookError(f"there is no folder '{args.student}'.")
+    if not args.student:
+        exercises.work_root()  # With no working copy, this refuses before anything is built.
     scope, named = _scope(args.exercise)
     examiner = Examiner(args.on, args.student)
     if args.watch:

@@ -24,6 +24,7 @@ COMMANDS = {
     "trace": ("trace", "make a page that shows which thread touched what, step by step"),
     "bench": ("bench", "time a chapter's kernels on your GPU"),
     "doctor": ("doctor", "show what was found on this machine, and what is missing"),
+    "init": ("init", "make a working copy of the book, or bring one up to date"),
 }
 
 

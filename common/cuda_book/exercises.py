@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cuda_book.errors import BookError
-from cuda_book.paths import ROOT, display
+from cuda_book.paths import ROOT, display, require_working_copy
 
 _HEADING = re.compile(r"// Exercise \d+\.(\d+): (.+)")
 _NEEDS_GPU = "\n// This exercise needs a GPU.\n"  # Exercises.cmake looks for the same line.
@@ -16,7 +16,10 @@ _NEEDS_GPU = "\n// This exercise needs a GPU.\n"  # Exercises.cmake looks for th
 
 def work_root() -> Path:
     """The folder that holds the reader's exercises/ and progress/."""
-    return Path(os.environ.get("BOOK_WORK_DIR") or ROOT).resolve()
+    if chosen := os.environ.get("BOOK_WORK_DIR"):
+        return Path(chosen).resolve()
+    require_working_copy()
+    return ROOT
 
 
 def normalised(content: bytes) -> bytes:

@@ -2,9 +2,10 @@
 
 import argparse
 import json
+import os
 
 from cuda_book import backend, chapters, exercises, progress
-from cuda_book.paths import ROOT
+from cuda_book.paths import INSTALLED, ROOT
 
 _MARKS = {"new": "", "edited": "edited since it was solved"}
 
@@ -15,8 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     every = chapters.every()
-    done = progress.load()
-    statuses = {exercise: done.status(exercise) for exercise in exercises.every()}
+    has_no_work = INSTALLED and not os.environ.get("BOOK_WORK_DIR")
+    if has_no_work:
+        statuses = dict.fromkeys(exercises.every(), "new")
+    else:
+        done = progress.load()
+        statuses = {exercise: done.status(exercise) for exercise in exercises.every()}
     if args.json:
         listed = [{"name": chapter.name, "title": chapter.title} for chapter in every]
         rows = [
@@ -51,5 +56,6 @@ def run(args: argparse.Namespace) -> int:
         left = [exercise for exercise, status in statuses.items() if status != "solved"]
         ahead = next((one for one in left if not one.needs_gpu or backend.choose(None).gpu), None)
         following = f" Next: ./book check {ahead.name}" if ahead else ""
+        following = " Start with: cuda-book init DIR" if has_no_work else following
         print(f"\n{len(statuses) - len(left)} of {len(statuses)} exercises solved.{following}")
     return 0

@@ -1,6 +1,7 @@
 """Where the book, its builds and its downloads lie."""
 
 import fcntl
+import hashlib
 import os
 import re
 from collections.abc import Iterator
@@ -11,10 +12,32 @@ from cuda_book.errors import BookError, say
 
 COMMON = Path(__file__).resolve().parents[1]
 ROOT = COMMON.parent
+#: Whether ROOT is pip's. That may be read-only, and an upgrade replaces it: keep nothing there.
+INSTALLED = ROOT.name == "cuda_book_files"
+COMMAND = "cuda-book" if INSTALLED else "./book"
 
 
 def build_root() -> Path:
-    return Path(os.environ.get("BOOK_BUILD_DIR") or ROOT / "build").resolve()
+    if chosen := os.environ.get("BOOK_BUILD_DIR"):
+        return Path(chosen).resolve()
+    if not INSTALLED:
+        return (ROOT / "build").resolve()
+    # An upgrade starts afresh: an installer may give its files older dates than the last build's.
+    installation = os.fsencode(ROOT) + str(COMMON.stat().st_mtime_ns).encode()
+    return cache_dir() / "builds" / hashlib.sha256(installation).hexdigest()[:12]
+
+
+def writable(folder: Path) -> Path:
+    """The folder itself, or the cache folder in place of the installed book."""
+    return cache_dir() if INSTALLED and folder == ROOT else folder
+
+
+def require_working_copy() -> None:
+    """For commands that change the book's files, or read the reader's."""
+    if INSTALLED:
+        raise BookError(
+            "this needs a working copy of the book. Go into yours, or make one: cuda-book init DIR"
+        )
 
 
 def cache_dir() -> Path:
@@ -56,12 +79,12 @@ def locked(folder: Path) -> Iterator[int]:
         yield lock.fileno()
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
     """Replaces a file, so that a failure part way leaves the old one whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_bytes(text.encode())
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

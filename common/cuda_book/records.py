@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from cuda_book.errors import BookError
-from cuda_book.paths import write_atomically
+from cuda_book.paths import writable, write_atomically
 
 FORMAT = 1
 ROLES = ("plain", "book", "peer", "floor", "cpu", "copy", "sweep")
@@ -185,7 +185,7 @@ def book_record(chapter: Path, on: str) -> Path:
 
 def runs_folder(chapter: Path) -> Path:
     """Where a reader's own runs of a chapter go. Git ignores it."""
-    return chapter.parents[1] / "runs" / chapter.name
+    return writable(chapter.parents[1]) / "runs" / chapter.name
 
 
 def other_records(chapter: Path) -> list[Path]:

@@ -17,7 +17,9 @@ PACKAGES = ("pytest", "matplotlib")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("chapter", nargs="?", help="a number or a name (default: everything)")
-    parser.add_argument("--all", action="store_true", help="add the slow tests: sanitizers, site")
+    parser.add_argument(
+        "--all", action="store_true", help="add the slow tests: sanitizers, site, pip"
+    )
     backend.add_argument(parser)
 
 
@@ -48,9 +50,9 @@ def _python(with_site: bool) -> str:
         from cuda_book import read
 
         install.tool("doxygen")
-        return install.python_with(*PACKAGES, *read.PACKAGES, "playwright")
+        return install.python_with(*PACKAGES, *read.PACKAGES, "playwright", "hatchling>=1.27")
 
-    found = _if_available("the site's tests", with_site_tools) if with_site else ""
+    found = _if_available("the site's and the wheel's tests", with_site_tools) if with_site else ""
     return found or _if_available("the Python tests", lambda: install.python_with(*PACKAGES))
 
 
