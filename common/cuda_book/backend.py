@@ -7,7 +7,35 @@ from dataclasses import dataclass
 from cuda_book.errors import BookError
 
 _CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76  # Values of CUdevice_attribute.
-_NO_DEVICE = 100  # A CUresult.
+_GET_A_DRIVER = (
+    "If this machine has an NVIDIA card, install a driver of version 525 or later, which needs "
+    "root, and restart. Under WSL, install it in Windows. A container must be given the GPU. On a "
+    "cluster, the GPUs are usually on other nodes: see docs/cluster.md."
+)
+#: What some values of CUresult mean, and their cures.
+_DRIVER_ERRORS = {
+    34: (
+        "the NVIDIA driver that was loaded is the toolkit's stub",
+        "Take the folder named stubs out of LD_LIBRARY_PATH.",
+    ),
+    100: (
+        "the NVIDIA driver sees no GPU",
+        "If nvidia-smi shows one, check that CUDA_VISIBLE_DEVICES does not hide it. On a cluster, "
+        "ask for one in your job.",
+    ),
+    803: (
+        "the NVIDIA driver's library and kernel module differ in version (error 803)",
+        "That usually follows an update of the driver. Restart the machine.",
+    ),
+}
+
+
+class UnusableError(BookError):
+    """Why a driver or a compiler will not do. `book doctor` shows the cure as well."""
+
+    def __init__(self, reason: str, cure: str = "") -> None:
+        super().__init__(reason)
+        self.cure = cure
 
 
 @dataclass(frozen=True)
@@ -21,6 +49,7 @@ class Gpu:
 class Backend:
     gpu: Gpu | None
     why_no_gpu: str = ""  # Empty if the reader asked for the simulator.
+    cure: str = ""  # For that.
 
     @property
     def name(self) -> str:
@@ -47,10 +76,10 @@ def choose(on: str | None) -> Backend:
         return Backend(None)
     try:
         return Backend(_first_gpu())
-    except BookError as reason:
+    except UnusableError as reason:
         if on == "gpu":
-            raise BookError(f"this needs a GPU, but {reason}.") from None
-        return Backend(None, str(reason))
+            raise BookError(f"this needs a GPU, but {reason}. {reason.cure}") from None
+        return Backend(None, str(reason), reason.cure)
 
 
 def _first_gpu() -> Gpu:
@@ -58,14 +87,17 @@ def _first_gpu() -> Gpu:
     try:
         driver = ctypes.CDLL("libcuda.so.1")
     except OSError:
-        raise BookError("no NVIDIA driver was found") from None
+        raise UnusableError("no NVIDIA driver was found", _GET_A_DRIVER) from None
 
     def call(function: str, *arguments: object) -> None:
         status = getattr(driver, function)(*arguments)
-        if status == _NO_DEVICE:
-            raise BookError("the NVIDIA driver sees no GPU")
+        if status in _DRIVER_ERRORS:
+            raise UnusableError(*_DRIVER_ERRORS[status])
         if status != 0:
-            raise BookError(f"the NVIDIA driver answers {function} with error {status}")
+            raise UnusableError(
+                f"the NVIDIA driver answers {function} with error {status}",
+                "See what nvidia-smi says. A restart often mends it.",
+            )
 
     version, device, major, minor = (ctypes.c_int() for _ in range(4))
     name = ctypes.create_string_buffer(256)
@@ -78,8 +110,14 @@ def _first_gpu() -> Gpu:
 
     cuda = (version.value // 1000, version.value % 1000 // 10)
     gpu = Gpu(name.value.decode(), 10 * major.value + minor.value, cuda)
+    if gpu.capability < 50:  # First, since no driver would help.
+        raise UnusableError(
+            f"the {gpu.name} is too old for CUDA 12",
+            f"Its compute capability is {gpu.capability / 10}, and the book needs 5.0 or more.",
+        )
     if cuda < (12, 0):
-        raise BookError(f"the NVIDIA driver supports only CUDA {cuda[0]}.{cuda[1]}, not 12")
-    if gpu.capability < 50:
-        raise BookError(f"the {gpu.name} is too old for CUDA 12")
+        raise UnusableError(
+            f"the NVIDIA driver supports only CUDA {cuda[0]}.{cuda[1]}, not 12",
+            "Update the driver to version 525 or later, which needs root, and restart.",
+        )
     return gpu

@@ -6,11 +6,12 @@ import re
 import shutil
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 from cuda_book import backend, chapters, install, read, testing, toolchain
-from cuda_book.errors import BookError
-from cuda_book.paths import build_root, cache_dir
+from cuda_book.backend import UnusableError
+from cuda_book.paths import COMMAND, build_root, cache_dir
 from cuda_book.tables import format_table
 
 Row = tuple[str, str, str]
@@ -22,57 +23,70 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     default = backend.choose(None)
-    run_chapter = " ".join(["./book run", *(chapter.name for chapter in chapters.every()[:1])])
+    run_chapter = " ".join(["run", *(chapter.name for chapter in chapters.every()[:1])])
     rows = [("found", "Python", f"{platform.python_version()}, {sys.executable}")]
+    notes: list[str] = []
 
     if gpu := default.gpu:
         capability = f"compute capability {gpu.capability / 10:.1f}"
         driver = "driver for CUDA {}.{}".format(*gpu.driver_cuda)
         rows.append(("found", "GPU", f"{gpu.name}, {capability}, {driver}"))
-        rows.append(_compiler("nvcc", default, run_chapter))
+        rows.append(_compiler("nvcc", default, run_chapter, notes))
         for name, command in [("compute-sanitizer", "test --all"), ("ncu", "profile CHAPTER")]:
             installed = toolchain.toolkit_environment(gpu, name)
-            found = toolchain.system_toolkit_program(name)
-            rows.append(_program(name, found, installed, f"./book {command}"))
+            rows.append(_program(name, toolchain.system_toolkit_program(name), installed, command))
     else:
         rows.append(("none", "GPU", f"{default.why_no_gpu}; the simulator needs none"))
+        notes.append(f"GPU: {default.why_no_gpu}. {default.cure}")
 
-    rows.append(_compiler("clang++", backend.Backend(None), f"{run_chapter} --on sim"))
+    rows.append(_compiler("clang++", backend.Backend(None), f"{run_chapter} --on sim", notes))
     rows.append(_program("cmake", toolchain.system_cmake(), "cmake", run_chapter))
     rows.append(_program("ninja", toolchain.which("ninja"), "ninja", run_chapter))
     rows.append(_doctest(default))
-    rows.append(_packages("Python tests", testing.PACKAGES, "./book test"))
-    rows.append(_packages("Sphinx", read.PACKAGES, "./book read"))
-    rows.append(_program("doxygen", toolchain.which("doxygen"), "doxygen", "./book read"))
+    rows.append(_packages("Python tests", testing.PACKAGES, "test"))
+    rows.append(_packages("Sphinx", read.PACKAGES, "read"))
+    rows.append(_program("doxygen", toolchain.which("doxygen"), "doxygen", "read"))
 
     print(format_table(rows, left=(0, 1, 2)))
+    for note in notes:
+        print("\n" + textwrap.fill(note, 100, break_long_words=False, break_on_hyphens=False))
     print(f"\nKernels run on {default.description}.")
     print(f"Builds go to {build_root()}, and installed tools to {cache_dir()}.")
     return 0
 
 
-def _compiler(name: str, target: backend.Backend, command: str) -> Row:
+def _compiler(name: str, target: backend.Backend, command: str, notes: list[str]) -> Row:
     try:
-        return _found(name, toolchain.system_compilers(target).cuda)
-    except BookError as reason:
-        status, _, detail = _program(name, None, toolchain.conda_compilers(target)[0], command)
-        return status, name, detail if status == "found" else f"{reason}; {detail}"
+        found = toolchain.system_compilers(target).cuda
+    except UnusableError as reason:
+        environment, specs = toolchain.conda_compilers(target)
+        instead = f"Otherwise the book uses {specs[0]} from conda-forge, which needs no root."
+        notes.append(
+            f"{name}: {reason}. {reason.cure} {instead}" if reason.cure else f"{name}: {reason}."
+        )
+        return _program(name, None, environment, command)
+    if target.gpu and toolchain.cuda_release(found) > target.gpu.driver_cuda:
+        notes.append(
+            "nvcc: the driver is older than the toolkit. That works here, since the book builds "
+            "machine code for your card. On an nvcc line of your own, add -arch=native: this "
+            "driver cannot compile the toolkit's PTX."
+        )
+    return _found(name, found)
 
 
 def _program(name: str, system: Path | None, environment: str, command: str) -> Row:
-    path = system or shutil.which(name, path=install.conda_dir(environment) / "bin")
+    prefix = install.conda_dir(environment)
+    path = system or (install.is_whole(prefix) and shutil.which(name, path=prefix / "bin"))
     return _found(name, Path(path)) if path else _missing(name, command)
 
 
 def _doctest(target: backend.Backend) -> Row:
     try:
         folder = toolchain.system_doctest(toolchain.system_compilers(target).host)
-    except BookError:
+    except UnusableError:
         folder = None
     header = (folder or install.conda_dir("doctest") / "include") / "doctest" / "doctest.h"
-    return (
-        ("found", "doctest", str(header)) if header.exists() else _missing("doctest", "./book test")
-    )
+    return ("found", "doctest", str(header)) if header.exists() else _missing("doctest", "test")
 
 
 def _packages(name: str, packages: tuple[str, ...], command: str) -> Row:
@@ -87,4 +101,4 @@ def _found(name: str, path: Path) -> Row:
 
 
 def _missing(name: str, command: str) -> Row:
-    return "missing", name, f"`{command}` installs it"
+    return "missing", name, f"`{COMMAND} {command}` installs it"

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cuda_book.errors import BookError, say
-from cuda_book.paths import COMMON, cache_dir, locked, plain_cache_dir
+from cuda_book.paths import COMMAND, COMMON, cache_dir, locked, plain_cache_dir
 
 RATTLER = "py-rattler==0.30.0"
 _RECEIPT = "book-installed.txt"
@@ -25,11 +25,11 @@ def python_with(*requirements: str) -> Path:
     venv = _venv_dir()
     python = venv / "bin" / "python"
     _announce(requirements, venv)
-    with locked(venv):
+    with locked(venv) as lock:
         if not (python.exists() and (venv / _RECEIPT).exists()):
             _make_venv(venv)
         pip = [str(python), "-m", "pip", "install", "--disable-pip-version-check", "--retries=1"]
-        _install(venv, requirements, [*pip, *requirements])
+        _install(venv, requirements, [*pip, *requirements], lock)
     return python
 
 
@@ -67,14 +67,14 @@ def conda(name: str, *specs: str) -> Path:
     if not holds(prefix, specs):
         _announce(specs, prefix)
         python = python_with(RATTLER)
-        with locked(prefix):
+        with locked(prefix) as lock:
             if not (prefix / _RECEIPT).exists():
                 shutil.rmtree(prefix, ignore_errors=True)
             wanted = sorted({*specs, *_receipt(prefix)})
             downloads = cache_dir() / "downloads"
             # -I keeps this package's folder, which holds the script, off the module path.
             script = [str(python), "-I", str(COMMON / "cuda_book" / "conda_install.py")]
-            _install(prefix, specs, [*script, prefix, downloads, *wanted])
+            _install(prefix, specs, [*script, prefix, downloads, *wanted], lock)
     return prefix
 
 
@@ -85,6 +85,11 @@ def _venv_dir() -> Path:
 def conda_dir(name: str) -> Path:
     # conda-forge's g++, which comes with nvcc, cannot link from a path with a space.
     return (plain_cache_dir() if name.startswith("cuda-") else cache_dir()) / "conda" / name
+
+
+def is_whole(folder: Path) -> bool:
+    """Whether an installation there has been finished."""
+    return bool(_receipt(folder))
 
 
 def holds(folder: Path, packages: Sequence[str]) -> bool:
@@ -124,17 +129,26 @@ def _make_venv(venv: Path) -> None:
     (venv / _RECEIPT).touch()
 
 
-def _install(folder: Path, packages: Sequence[str], command: Sequence[str | Path]) -> None:
+def _install(
+    folder: Path, packages: Sequence[str], command: Sequence[str | Path], lock: int
+) -> None:
     before = _receipt(folder)
     if before.issuperset(packages):  # Another command installed them while we waited for the lock.
         return
     (folder / _RECEIPT).unlink(missing_ok=True)
-    status = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode
+    try:
+        # If we alone are killed, the installer goes on, and its lock keeps the next command out.
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, pass_fds=[lock])
+    except KeyboardInterrupt:
+        say(f"\nInstalling {', '.join(packages)} was cut short. The next run does it again.")
+        raise
+    status = done.returncode
     if status in (0, 1) and folder.exists():  # With 1, the installer gave up in good order.
         now = before | set(packages) if status == 0 else before
         (folder / _RECEIPT).write_text("\n".join(sorted(now)))
     if status != 0:
         raise BookError(
-            f"could not install {', '.join(packages)}. If the network is the cause, "
-            "run the same command again once it is back."
+            f"could not install {', '.join(packages)}. That needs the network, and room in "
+            f"{folder.parent}. Run the same command again when you have both, or see what "
+            f"`{COMMAND} doctor` calls missing, and install it yourself."
         )

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cuda_book import install
-from cuda_book.backend import Backend, Gpu
-from cuda_book.errors import BookError, say
+from cuda_book.backend import Backend, Gpu, UnusableError
+from cuda_book.errors import say
 from cuda_book.paths import build_root
 
 CLANG = "clangxx=23"
@@ -36,7 +36,7 @@ def compilers(backend: Backend, extras: Sequence[str] = ()) -> Compilers:
     """`extras` are further packages of the toolkit, for when `book` has to install that."""
     try:
         return system_compilers(backend)
-    except BookError as reason:
+    except UnusableError as reason:
         name, specs = conda_compilers(backend)
         if not install.holds(install.conda_dir(name), specs):
             say(f"Setting up: {reason}.")
@@ -74,7 +74,7 @@ def toolkit_environment(gpu: Gpu, program: str) -> str:
 
 
 def system_toolkit_program(name: str) -> Path | None:
-    nvcc = _find_nvcc()
+    nvcc = find_nvcc()
     return which(name) or (which(str(nvcc.resolve().with_name(name))) if nvcc else None)
 
 
@@ -86,7 +86,7 @@ def system_cmake() -> Path | None:
 
 
 def system_compilers(backend: Backend) -> Compilers:
-    """Raises BookError, with the reason, unless this machine has compilers that work."""
+    """Raises UnusableError, with the reason, unless this machine has compilers that work."""
     return _system_nvcc(backend.gpu) if backend.gpu else _system_clang()
 
 
@@ -104,19 +104,19 @@ def system_doctest(compiler: Path) -> Path | None:
 def _system_clang() -> Compilers:
     clang = which(os.environ.get("CUDA_SIM_CLANG") or "clang++")
     if not clang:
-        raise BookError("the simulator needs clang++, which is not on PATH")
+        raise UnusableError("the simulator needs clang++, which is not on PATH")
     to_ptx = "-x cuda --cuda-device-only --cuda-gpu-arch=sm_80 --cuda-path=/nonexistent"
     to_ptx += " -nocudainc -nocudalib -S"
 
     def works() -> bool:
         return (
             _version(clang, r"clang version (\d+)\.(\d+)") >= (14, 0)
-            and _compiles([clang, *to_ptx.split()], _KERNEL)
-            and _compiles([clang, "-x", "c++"], _HOST_PROGRAM)
+            and not _complaint([clang, *to_ptx.split()], _KERNEL)
+            and not _complaint([clang, "-x", "c++"], _HOST_PROGRAM)
         )
 
     if not _passes([clang], works):
-        raise BookError(f"{clang} is older than version 14, or cannot compile CUDA and C++17")
+        raise UnusableError(f"{clang} is older than version 14, or cannot compile CUDA and C++17")
     host = which(os.environ.get("CXX") or "g++")
     if host and _passes([clang, host], lambda: _links_with(clang, host)):
         return Compilers(clang, host)
@@ -124,21 +124,60 @@ def _system_clang() -> Compilers:
 
 
 def _system_nvcc(gpu: Gpu) -> Compilers:
-    nvcc = _find_nvcc()
+    nvcc = find_nvcc()
     host = which(os.environ.get("CUDAHOSTCXX") or os.environ.get("CXX") or "g++")
     if not nvcc or not host:
-        raise BookError(f"there is a GPU, but no {'g++' if nvcc else 'nvcc'} on PATH")
-
-    def works() -> bool:
-        major, _ = _version(nvcc, r"release (\d+)\.(\d+)")
-        if not 12 <= major <= gpu.driver_cuda[0]:
-            raise BookError(f"{nvcc} is from CUDA {major}, which does not suit this book or driver")
-        command = [str(nvcc), "-ccbin", str(host), f"-arch=sm_{gpu.capability}"]
-        return _compiles(command, _HOST_PROGRAM + _KERNEL)
-
-    if not _passes([nvcc, host], works, detail=repr(gpu)):
-        raise BookError(f"{nvcc} with {host} cannot compile for the {gpu.name}")
+        raise UnusableError(f"there is a GPU, but no {'g++' if nvcc else 'nvcc'} on PATH")
+    _passes([nvcc, host], lambda: _try_nvcc(nvcc, host, gpu), detail=repr(gpu))
     return Compilers(nvcc, host)
+
+
+def _try_nvcc(nvcc: Path, host: Path, gpu: Gpu) -> bool:
+    """Raises UnusableError unless toolkit, driver, card and host compiler suit one another."""
+    major, minor = cuda_release(nvcc)
+    toolkit = f"{nvcc} is from CUDA {major}.{minor}"
+    choose = "set CUDACXX to the nvcc of"
+    if not major:
+        raise UnusableError(f"{nvcc} does not run", f"Mend it, or {choose} another toolkit.")
+    if major < 12:
+        raise UnusableError(
+            f"{toolkit}, and the book needs 12", f"Update it, or {choose} a newer one."
+        )
+    if major > gpu.driver_cuda[0]:
+        raise UnusableError(
+            "{}, but the driver is older, and supports only CUDA {}.{}".format(
+                toolkit, *gpu.driver_cuda
+            ),
+            f"Its programs would not start. Update the driver, or {choose} an older toolkit.",
+        )
+
+    command = [str(nvcc), "-ccbin", str(host), f"-arch=sm_{gpu.capability}"]
+    complaint = _complaint(command, _HOST_PROGRAM + _KERNEL)
+    if not complaint:
+        return True
+    known = [int(n) for n in re.findall(r"sm_(\d+)", _output(nvcc, "--list-gpu-code"))]
+    if known and gpu.capability not in known:
+        age, other = ("old", "an older") if gpu.capability < min(known) else ("new", "a newer")
+        raise UnusableError(
+            f"{toolkit}, and the {gpu.name} is too {age} for it",
+            f"The card's compute capability is {gpu.capability / 10}, and this toolkit compiles "
+            f"for {min(known) / 10} to {max(known) / 10}. Install {other} one, and {choose} that.",
+        )
+    if refusal := re.search(r"unsupported \w+ version! [^!.\n]*", complaint):
+        raise UnusableError(
+            f"{toolkit}, which does not support the host compiler {host}",
+            f'It says "{refusal[0]}". Set CXX to one that it supports.',
+        )
+    error = re.search(r"(?im)^.*(error|fatal).*", complaint)
+    raise UnusableError(
+        f"{nvcc} with {host} cannot compile for the {gpu.name}",
+        f'It says "{(error[0] if error else complaint).strip()}". Set CXX to another host '
+        f"compiler, or {choose} another toolkit.",
+    )
+
+
+def cuda_release(nvcc: Path) -> tuple[int, int]:
+    return _version(nvcc, r"release (\d+)\.(\d+)")
 
 
 def _cuda_version(gpu: Gpu) -> str:
@@ -147,7 +186,7 @@ def _cuda_version(gpu: Gpu) -> str:
     return "13.0" if gpu.driver_cuda >= (13, 0) and gpu.capability >= 75 else "12.9"
 
 
-def _find_nvcc() -> Path | None:
+def find_nvcc() -> Path | None:
     home = os.environ.get("CUDA_HOME") or "/usr/local/cuda"
     return which(os.environ.get("CUDACXX") or "nvcc") or which(f"{home}/bin/nvcc")
 
@@ -170,15 +209,21 @@ def _passes(programs: Sequence[Path], trial: Callable[[], bool], detail: str = "
 
 
 def _version(program: Path, pattern: str) -> tuple[int, int]:
-    text = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
-    match = re.search(pattern, text)
+    match = re.search(pattern, _output(program, "--version"))
     return (int(match[1]), int(match[2])) if match else (0, 0)
 
 
-def _compiles(command: Sequence[str | Path], source: str) -> bool:
+def _output(program: Path, option: str) -> str:
+    return subprocess.run([program, option], capture_output=True, errors="replace").stdout
+
+
+def _complaint(command: Sequence[str | Path], source: str) -> str:
+    """What a compiler says if it cannot build the source, or "" if it can."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "trial.cu").write_text(source)
-        return _succeeds([*command, "-std=c++17", "trial.cu"], folder)
+        command = [*command, "-std=c++17", "trial.cu"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
+    return (done.stderr or f"exit status {done.returncode}") if done.returncode else ""
 
 
 def _links_with(clang: Path, host: Path) -> bool:

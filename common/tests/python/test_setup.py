@@ -1,20 +1,25 @@
 """Finding a GPU and tools, and recovering a build. A fake driver stands in for the GPU."""
 
+import os
 import re
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from cuda_book import install, toolchain
+from cuda_book import backend, install, toolchain
 from cuda_book.backend import Backend, Gpu
 from cuda_book.errors import BookError
+from cuda_book.paths import ROOT
 
 
 @pytest.mark.parametrize(
     ("answers", "reason"),
     [
         ({"FAKE_STATUS": 100}, "sees no GPU"),
+        ({"FAKE_STATUS": 34}, "stub"),
+        ({"FAKE_STATUS": 999}, "error 999"),
         ({"FAKE_STATUS": 803}, "error 803"),
         ({"FAKE_CUDA": 11040}, "only CUDA 11.4"),
         ({"FAKE_CAPABILITY": 35}, "too old"),
@@ -45,6 +50,55 @@ def test_a_toolkit_newer_than_the_driver_is_not_used(book, fake_gpu, write, tmp_
     assert "cuda-version=12.9" in done.stderr
 
 
+def fake_nvcc(write, release, codes, complaint):
+    script = f"""#!/bin/sh
+case $1 in
+  --version) echo 'Cuda compilation tools, release {release}, V{release}.1';;
+  --list-gpu-code) echo {codes};;
+  *) [ -z '{complaint}' ] || {{ echo '{complaint}' >&2; exit 1; }};;
+esac
+"""
+    write("nvcc", script).chmod(0o755)
+    return {"CUDACXX": "./nvcc"}
+
+
+@pytest.mark.parametrize(
+    ("answers", "release", "complaint", "explanation"),
+    [
+        (
+            {"FAKE_CUDA": 12040},
+            "13.0",
+            "",
+            "older, and supports only CUDA 12.4.* Update the driver",
+        ),
+        ({"FAKE_CUDA": 12040}, "12.9", "", "older than the toolkit. That works.* -arch=native"),
+        ({}, "11.8", "", "CUDA 11.8, and the book needs 12"),
+        ({"FAKE_CAPABILITY": 61}, "13.0", "fatal", "too old for it.* 6.1.* 7.5 to 9.0.*=12.9"),
+        ({"FAKE_CAPABILITY": 120}, "12.4", "fatal", "too new for it.* a newer one.*=13.0"),
+        (
+            {},
+            "12.0",
+            "#error -- unsupported GNU version! None after 12! Or",
+            "host .*None after 12.*CXX",
+        ),
+        ({}, "13.0", "x.h(1): error: no such type", "cannot compile .*error: no such type"),
+    ],
+)
+def test_doctor_explains_a_toolkit_that_does_not_fit(
+    book, fake_gpu, write, answers, release, complaint, explanation
+):
+    nvcc = fake_nvcc(write, release, "sm_75 sm_80 sm_90", complaint)
+    report = book("doctor", env=fake_gpu | answers | nvcc).stdout
+    assert re.search(f"nvcc: .*{explanation}", " ".join(report.split())), report
+
+
+def test_doctor_explains_a_missing_driver(book):
+    if "no NVIDIA driver" not in backend.choose(None).why_no_gpu:
+        pytest.skip("this needs a machine with no driver")
+    report = " ".join(book("doctor").stdout.split())
+    assert "GPU: no NVIDIA driver was found. If this machine has an NVIDIA card, install" in report
+
+
 def test_without_tools_it_says_what_it_needs(book, tmp_path):
     bare = {"PATH": "", "CUDA_SIM_CLANG": "", "BOOK_CACHE_DIR": tmp_path / "cache"}
     done = book("run", "2", "--on", "sim", env=bare)
@@ -55,7 +109,23 @@ def test_without_tools_it_says_what_it_needs(book, tmp_path):
     assert not (tmp_path / "cache").exists()
 
 
-def test_a_failed_installation_is_tried_again(tmp_path, monkeypatch):
+@pytest.mark.installed
+def test_a_first_run_with_no_index_says_so(tmp_path):
+    bare = {"PATH": "", "CUDA_SIM_CLANG": "", "BOOK_CACHE_DIR": "cache", "BOOK_OFFLINE": ""}
+    python = tmp_path / "venv" / "bin" / "python"  # One without the installer's library.
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", python.parents[1]], check=True)
+    done = subprocess.run(
+        [python, ROOT / "book", "run", "2", "--on=sim"],
+        cwd=tmp_path,
+        env=bare | {"PIP_NO_INDEX": "1", "PIP_CONFIG_FILE": os.devnull},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 1
+    assert re.search("book: could not install py-rattler.* needs the network", done.stderr)
+
+
+def test_a_failed_installation_is_tried_again(tmp_path, monkeypatch, capfd):
     monkeypatch.setenv("BOOK_CACHE_DIR", str(tmp_path))
     monkeypatch.setenv("BOOK_OFFLINE", "")
     # Stands in for the Python that runs conda_install.py, whose third argument is the prefix.
@@ -70,6 +140,9 @@ def test_a_failed_installation_is_tried_again(tmp_path, monkeypatch):
     for failure in ("touch half; exit 1", "touch half; kill -9 $$"):
         with pytest.raises(BookError, match="could not install tool=1"):
             install_with(failure)
+    with pytest.raises(KeyboardInterrupt):
+        install_with("touch half; sleep 0.2; kill -INT $PPID; exec sleep 10")
+    assert "Installing tool=1 was cut short" in capfd.readouterr().err
     prefix = install_with("touch whole")
     assert (prefix / "whole").exists()
     assert not (prefix / "half").exists()
