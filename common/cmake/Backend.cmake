@@ -59,13 +59,9 @@ if(NOT DEFINED ENV{CUDAARCHS})
   set(CMAKE_CUDA_ARCHITECTURES "${book_gpus}" CACHE STRING "The GPUs to compile for")
 endif()
 
-set(CMAKE_CUDA_STANDARD 17)
-set(CMAKE_CUDA_STANDARD_REQUIRED ON)
-set(CMAKE_CUDA_EXTENSIONS OFF)
 enable_language(CUDA)
 # With two toolkits installed, CMake would otherwise take libraries from the one in /usr/local.
 list(PREPEND CMAKE_LIBRARY_PATH ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
 list(FILTER CMAKE_LIBRARY_PATH EXCLUDE REGEX "/stubs/?$")
 find_package(CUDAToolkit REQUIRED)
-string(REGEX REPLACE "[-/]DNDEBUG" "" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 message(STATUS "Kernels will run on a GPU (architectures: ${CMAKE_CUDA_ARCHITECTURES})")
