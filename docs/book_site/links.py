@@ -94,7 +94,7 @@ class ResolveLinks(SphinxTransform):
             return contents.page_link(docname, name, text)
         if page.suffix == ".md" and page.is_file():
             return sources.link(self.env, page, "", text)
-        if path.suffix in (".png", ".svg"):
+        if path.suffix in (".png", ".svg", ".ipynb"):
             return sources.download(self.env, path, text)
         if alone and path.is_file():
             return sources.listing(self.env, path, name, text)
