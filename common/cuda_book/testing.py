@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 
 from cuda_book import backend, build, chapters, install, links, toolchain
 from cuda_book.errors import BookError, say
+from cuda_book.paths import INSTALLED, ROOT
 
 PACKAGES = ("pytest", "matplotlib")
 
@@ -29,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     say(f"Testing on {chosen.description}.")
 
     settings = {}
-    if not chapter:
+    if not chapter and not INSTALLED and (ROOT / "solutions").exists():  # Else they are skipped.
         settings["BOOK_PYTHON"] = _python(with_site=args.all)
     if args.all and chosen.gpu:
         gpu = chosen.gpu
