@@ -1,0 +1,76 @@
+"""What the pages quote from the records."""
+
+from cuda_book.figures import Ladder, Output, Ratio, Table, Time, Value, format_ratio, format_time
+from cuda_book.records import Record
+
+SOFTMAX, ATTENTION = "softmax 512x131072", "attention 4x16x4096x128"
+ONE_HEAD = "attention 1x1x4096x128"
+
+
+def trips_time(record: Record) -> str:
+    """Four trips of the scores, at the speed of a plain copy."""
+    job, copy = record.row(ATTENTION, "fused"), record.row(SOFTMAX, "copy")
+    scores = job["batch"] * job["heads"] * job["length"] ** 2
+    return format_time(4 * 4 * scores / copy["bytes"] * copy["median_us"])
+
+
+def tflops(variant: str) -> Value:
+    def text(record: Record) -> str:
+        row = record.row(ATTENTION, variant)
+        return f"{row['flops'] / row['median_us'] / 1e6:.0f} TFLOP/s"
+
+    return Value(text)
+
+
+def error(case: str, variant: str) -> Value:
+    return Value(lambda record: f"{record.row(case, variant)['error']:.1e}")
+
+
+def every_case(job: str, last_step: str, *others: str) -> Table:
+    def rows(record: Record) -> list[list[str]]:
+        table = []
+        for case in (case for case in record.cases if case.startswith(job)):
+            peer = min(record.select(case=case, role="peer"), key=lambda row: row["median_us"])
+            table.append(
+                [
+                    case.removeprefix(job).strip(),
+                    *(format_time(record.us(case, v)) for v in (*others, last_step)),
+                    f"{format_time(peer['median_us'])} ({peer['variant']})",
+                    format_ratio(peer["median_us"] / record.us(case, last_step)),
+                ]
+            )
+        return table
+
+    titles = [variant.capitalize() for variant in (*others, last_step)]
+    return Table(["Case", *titles, "Fastest peer", "Lead"], rows)
+
+
+FIGURES = {
+    "gpu-run": Output(),
+    "simulated-run": Output(on="sim"),
+    "simulated-softmax": Output(args="softmax", on="sim"),
+    "minus-infinity": Output("broken/minus_infinity.cu", on="sim"),
+    "softmax-ladder": Ladder(SOFTMAX, "Softmax of 512 rows of 131,072 floats"),
+    "attention-ladder": Ladder(ATTENTION, "Attention on 64 heads of length 4,096 and size 128"),
+    "softmax-cases": every_case("softmax", "cluster", "three passes", "copy"),
+    "attention-cases": every_case("attention", "overlap", "three kernels"),
+    "online-gain": Ratio(SOFTMAX, "three passes", "online"),
+    "pieces-time": Time(SOFTMAX, "registers"),
+    "cluster-time": Time(SOFTMAX, "cluster"),
+    "copy-time": Time(SOFTMAX, "copy"),
+    "cluster-lead": Ratio(SOFTMAX, "torch.compile", "cluster"),
+    "cluster-error": error(SOFTMAX, "cluster"),
+    "torch-error": error(SOFTMAX, "torch.softmax"),
+    "fused-gain": Ratio(ATTENTION, "three kernels", "fused"),
+    "unfused-time": Time(ATTENTION, "three kernels"),
+    "trips-time": Value(trips_time),
+    "best-time": Time(ATTENTION, "overlap"),
+    "fused-speed": tflops("fused"),
+    "in-order-speed": tflops("warpgroups"),
+    "overlap-speed": tflops("overlap"),
+    "cudnn-speed": tflops("cuDNN"),
+    "one-head-gain": Ratio(ONE_HEAD, "warpgroups", "overlap"),
+    "fused-error": error(ATTENTION, "fused"),
+    "overlap-error": error(ATTENTION, "overlap"),
+    "cudnn-error": error(ATTENTION, "cuDNN"),
+}
