@@ -20,7 +20,8 @@ Finding between_streams(const SourceLine& where, const std::string& text) {
           where,
           text,
           {},
-          "put both in one stream, or order them with cudaEventRecord and cudaStreamWaitEvent"};
+          "put both in one stream, or order them with cudaEventRecord and cudaStreamWaitEvent "
+          "(chapter 17)"};
 }
 
 }  // namespace
@@ -135,12 +136,15 @@ bool StreamCheck::host_accessed(Region& region, u64 offset, bool writes, const T
     conflict = with_kernels(shadow, offset, offset + 1, writes, true);
   if (conflict.operation == nullptr) return false;
   if (!wants_report()) return true;
+  const bool refills = conflict.site == 0 && !conflict.writes;
   report({Mistake::kStreamRace,
           line_at(where),
           std::string("the host") + verb(writes) + byte_text(region, offset),
           {},
-          "launches and asynchronous copies return before they finish; wait first, with "
-          "cudaStreamSynchronize or cudaDeviceSynchronize"},
+          refills ? "a copy needs its source until it has finished; before you fill the buffer "
+                    "again, wait for the stream or for an event after the copy (chapter 17)"
+                  : "launches and asynchronous copies return before they finish; wait first, with "
+                    "cudaStreamSynchronize or cudaDeviceSynchronize (chapter 17)"},
          region, conflict);
   return true;
 }

@@ -15,6 +15,7 @@ Address address_of(const void* pointer) { return reinterpret_cast<Address>(point
 void allocate(Device& card, Kind kind, void** pointer, size_t bytes) {
   give(pointer, nullptr);
   if (bytes == 0) return;
+  card.streams.forbid_unrecordable("memory is allocated");
   Region* region = card.memory.allocate(kind, bytes);
   card.any_allocation_failed = card.any_allocation_failed || region == nullptr;
   if (region == nullptr) throw Failure{cudaErrorMemoryAllocation};
@@ -51,6 +52,7 @@ cudaError_t release(void* pointer, bool pinned) {
   return command([&](Device& card) {
     if (pointer == nullptr) return;
     Region& region = to_be_freed(card, pointer, pinned);
+    card.streams.forbid_unrecordable("memory is freed");
     card.wait_for();
     region.freed_at = trace_here();
     card.memory.release(region);

@@ -133,10 +133,18 @@ void copy(Device& card, void* to, size_t to_pitch, const void* from, size_t from
 
   // A graph runs later, when the buffers may be gone, so the work finds them again.
   const cudaStream_t stream = queue.value_or(nullptr);
-  card.streams.enqueue(stream, {"a copy", [=] {
-                                  const Place found = locate(source, shape);
-                                  transfer(locate(target, shape), &found, 0);
-                                }});
+  const auto run = [=] {
+    const Place found = locate(source, shape);
+    transfer(locate(target, shape), &found, 0);
+  };
+  Work work{"a copy", run};
+  if (a.on_device() != b.on_device()) {
+    work.name += a.on_device() ? " to the device" : " to the host";
+    work.piece.kind = a.on_device() ? book::Piece::kCopyIn : book::Piece::kCopyOut;
+  }
+  work.piece.bytes = shape.width * shape.height;
+  work.piece.pageable = a.region == nullptr || b.region == nullptr;
+  card.streams.enqueue(stream, std::move(work));
   // Within the device, even cudaMemcpy does not wait. Into pageable memory, even the other does.
   const bool waits = queue ? a.region == nullptr : !a.on_device() || !b.on_device();
   if (waits && !card.streams.find(stream).progress.capture) card.streams.synchronize(stream);

@@ -1,15 +1,69 @@
 // Capturing a stream's work as a graph, and launching it.
+#include <utility>
+
 #include "runtime/device.h"
 
 using namespace cuda_sim;
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode /*mode*/) {
+namespace {
+
+constexpr const char* kOnlyRecords =
+    "a capture only records launches and asynchronous copies; do this before "
+    "cudaStreamBeginCapture or after cudaStreamEndCapture (chapter 17)";
+
+}  // namespace
+
+void Capture::spoil(cudaError_t code, const std::string& text, const std::string& cure,
+                    const Trace& where) {
+  Findings& findings = device().findings;
+  if (!std::exchange(spoilt, true) && findings.wanted(Mistake::kBadLaunch)) {
+    const Note began{line_at(began_at), "the capture began here, and will give no graph"};
+    findings.report({Mistake::kBadLaunch, line_at(where), text, {began}, cure});
+  }
+  throw Failure{code};
+}
+
+void Streams::forbid_capture(const CUstream_st* stream, const std::string& action,
+                             const Trace& where) {
+  for (const CUstream_st* each : capturing) {
+    Capture& capture = *each->progress.capture;
+    if (stream == nullptr || stream == each) {
+      capture.spoil(cudaErrorStreamCaptureUnsupported, action + " during a capture", kOnlyRecords,
+                    where);
+    }
+    if (stream == &legacy && each->flags == cudaStreamDefault) {
+      capture.spoil(cudaErrorStreamCaptureImplicit,
+                    action + " in the default stream while another is being captured",
+                    "name the captured stream: last in <<<...>>>, in cudaMemcpyAsync and in "
+                    "cudaMemsetAsync (chapter 17)",
+                    where);
+    }
+  }
+}
+
+void Streams::forbid_unrecordable(const std::string& action) {
+  for (const CUstream_st* each : capturing) {
+    Capture& capture = *each->progress.capture;
+    const bool own = capture.thread == std::this_thread::get_id();
+    if (capture.mode == cudaStreamCaptureModeGlobal ||
+        (capture.mode == cudaStreamCaptureModeThreadLocal && own)) {
+      capture.spoil(cudaErrorStreamCaptureUnsupported, action + " during a capture", kOnlyRecords);
+    }
+  }
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode mode) {
   return command([&](Device& card) {
     CUstream_st& stream = card.streams.find(handle);
-    require(&stream != &card.streams.legacy, cudaErrorStreamCaptureUnsupported);
+    if (&stream == &card.streams.legacy) {
+      refuse(cudaErrorStreamCaptureUnsupported, Mistake::kBadLaunch,
+             "the default stream cannot be captured",
+             "capture a stream from cudaStreamCreate (chapter 17)");
+    }
     require(!stream.progress.capture, cudaErrorIllegalState);
     stream.progress.capture = std::make_shared<Capture>();
     stream.progress.capture->origin = &stream;
+    stream.progress.capture->mode = mode;
     card.streams.capturing.insert(&stream);
   });
 }
@@ -35,7 +89,15 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
       card.streams.capturing.erase(stream);
     }
     require(!capture->spoilt, cudaErrorStreamCaptureInvalidated);
-    require(joined.size() == capture->nodes.size(), cudaErrorStreamCaptureUnjoined);
+    for (std::size_t i = capture->nodes.size(); i-- > 0;) {
+      if (joined.count(i) != 0) continue;
+      const Work& loose = capture->nodes[i].work;
+      capture->spoil(cudaErrorStreamCaptureUnjoined,
+                     loose.name + " is on a branch of the capture that never joins it again",
+                     "record an event after it, and make the stream that began the capture wait "
+                     "for that (chapter 17)",
+                     loose.called_at);
+    }
     *graph = card.streams.graphs.add({std::move(capture->nodes)});
   });
 }
@@ -81,6 +143,7 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   return command([&](Device& card) {
     require(card.streams.executables.has(executable));
+    card.streams.forbid_capture(&card.streams.find(stream), "a graph is launched");
     card.streams.advance(card.streams.find(stream), [&](Clock& clock) {
       join(clock, executable->clock);
       std::vector<Clock> ends(executable->nodes.size(), clock);

@@ -201,7 +201,7 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
     if (!card.streams.exists(stream)) {
       refuse(cudaErrorInvalidResourceHandle, Mistake::kBadLaunch,
              kernel.name + " does not run: its stream was never created, or has been destroyed",
-             "the stream is the fourth value in <<<...>>>", nullptr, launched_at);
+             "the stream is the fourth value in <<<...>>> (chapter 17)", nullptr, launched_at);
     }
     card.any_call_failed = false;  // The program has carried on.
     launch.multiprocessors = card.properties.multiProcessorCount;
@@ -215,7 +215,9 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
       std::memcpy(launch.arguments.data() + slice.offset, *arguments++, slice.size);
     }
     card.streams.enqueue(stream, {"the kernel " + kernel.name,
-                                  [&entry, launch] { run(entry, launch); }, launched_at});
+                                  [&entry, launch] { run(entry, launch); },
+                                  {book::Piece::kKernel},
+                                  launched_at});
   });
 }
 

@@ -14,6 +14,30 @@ CUevent_st& find_event(cudaEvent_t handle) {
   return *handle;
 }
 
+cudaStream_t checked_wait(Device& card, cudaStream_t stream) {
+  card.streams.forbid_capture(&card.streams.find(stream));
+  card.streams.forbid_unrecordable("the host waits");
+  return stream;
+}
+
+// What an event recorded, for something outside any graph to wait for.
+Progress& outside_graph(cudaEvent_t event) {
+  Progress& recorded = find_event(event).progress;
+  if (!recorded.capture) return recorded;
+  const std::string text = "this waits for an event that was recorded during a capture";
+  const std::string cure =
+      "such an event only orders the graph's own work; wait for the stream in which you launch "
+      "the graph (chapter 17)";
+  if (recorded.capture->ended) refuse(cudaErrorInvalidValue, Mistake::kBadLaunch, text, cure);
+  recorded.capture->spoil(cudaErrorCapturedEvent, text, cure);
+}
+
+Progress& checked_wait(Device& card, cudaEvent_t event) {
+  Progress& recorded = outside_graph(event);
+  card.streams.forbid_unrecordable("the host waits");
+  return recorded;
+}
+
 // The work is done already, but a program that does not wait must not pass. So the first query says
 // "not yet". The next says "done", and then the host has as good as waited.
 void poll(Progress& progress) {
@@ -41,21 +65,9 @@ CUstream_st& Streams::find(cudaStream_t handle) {
   return handle == cudaStreamPerThread ? per_thread : *handle;
 }
 
-void Streams::forbid_capture(const CUstream_st* stream) {
-  bool broke = false;
-  for (const CUstream_st* each : capturing) {
-    if (stream == nullptr || stream == each ||
-        (stream == &legacy && each->flags == cudaStreamDefault)) {
-      broke = each->progress.capture->spoilt = true;
-    }
-  }
-  require(!broke,
-          stream == &legacy ? cudaErrorStreamCaptureImplicit : cudaErrorStreamCaptureUnsupported);
-}
-
 // The default stream waits for every stream that is not marked non-blocking, and they wait for it.
 void Streams::advance(CUstream_st& stream, const std::function<void(Clock&)>& change) {
-  forbid_capture(&stream);
+  if (!capturing.empty()) forbid_capture(&stream);
   const bool blocking = stream.flags == cudaStreamDefault;
   Clock& clock = stream.progress.clock;
   if (blocking)
@@ -75,6 +87,7 @@ void Streams::run(const Work& work, int stream, Clock& clock) {
   if (device().broken != cudaSuccess) return;
   device().timeline.begin(work.name, work.called_at, stream, clock);
   const Scope scope;
+  add_to_schedule(work.piece);
   scope.card.guard.lower();
   work.run();
 }
@@ -82,7 +95,10 @@ void Streams::run(const Work& work, int stream, Clock& clock) {
 void Streams::enqueue(cudaStream_t handle, Work work) {
   CUstream_st& stream = find(handle);
   Progress& progress = stream.progress;
-  if (!progress.capture) return advance(stream, [&](Clock& clock) { run(work, stream.id, clock); });
+  if (!progress.capture) {
+    forbid_capture(&stream, work.name + " is started", work.called_at);
+    return advance(stream, [&](Clock& clock) { run(work, stream.id, clock); });
+  }
   require(!progress.capture->spoilt, cudaErrorStreamCaptureInvalidated);
   std::vector<GraphNode>& nodes = progress.capture->nodes;
   nodes.push_back({std::move(work), stream.id, progress.last_nodes});
@@ -136,12 +152,12 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return command([&](Device& card) { card.streams.synchronize(stream); });
+  return command([&](Device& card) { card.streams.synchronize(checked_wait(card, stream)); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return command([&](Device& card) {
-    poll(card.streams.find(stream).progress);
+    poll(card.streams.find(checked_wait(card, stream)).progress);
     card.streams.synchronize(stream);
   });
 }
@@ -195,16 +211,23 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned
   return command([&](Device& card) {
     const Progress& recorded = find_event(event).progress;
     CUstream_st& stream = card.streams.find(handle);
+    const std::shared_ptr<Capture> capture = stream.progress.capture;
+    if (capture && capture != recorded.capture && event->milliseconds) {
+      capture->spoil(cudaErrorStreamCaptureIsolation,
+                     "a captured stream waits for an event that was recorded outside its capture",
+                     "wait before the capture begins, or record the event inside it (chapter 17)");
+    }
     if (!recorded.capture || recorded.capture->ended) {
-      if (stream.progress.capture) {
-        return require(card.timeline.finished(recorded.clock), cudaErrorStreamCaptureIsolation);
-      }
-      return card.streams.advance(stream, [&](Clock& clock) { join(clock, recorded.clock); });
+      const Clock& known = outside_graph(event).clock;
+      if (!capture) card.streams.advance(stream, [&](Clock& clock) { join(clock, known); });
+      return;
     }
     // Waiting for a captured event draws the stream into the same graph.
-    require(&stream != &card.streams.legacy, cudaErrorStreamCaptureImplicit);
-    require(!stream.progress.capture || stream.progress.capture == recorded.capture,
-            cudaErrorStreamCaptureIsolation);
+    if (&stream == &card.streams.legacy) {
+      recorded.capture->spoil(cudaErrorStreamCaptureImplicit,
+                              "the default stream cannot join a capture",
+                              "use a stream from cudaStreamCreate (chapter 17)");
+    }
     stream.progress.capture = recorded.capture;
     stream.progress.last_nodes.insert(recorded.last_nodes.begin(), recorded.last_nodes.end());
     card.streams.capturing.insert(&stream);
@@ -212,15 +235,11 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return command([&](Device& card) {
-    const Progress& recorded = find_event(event).progress;
-    require(!recorded.capture || recorded.capture->ended, cudaErrorCapturedEvent);
-    card.wait_for(&recorded.clock);
-  });
+  return command([&](Device& card) { card.wait_for(&checked_wait(card, event).clock); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  const cudaError_t status = command([&](Device&) { poll(find_event(event).progress); });
+  const cudaError_t status = command([&](Device& card) { poll(checked_wait(card, event)); });
   return status == cudaSuccess ? cudaEventSynchronize(event) : status;
 }
 

@@ -5,8 +5,10 @@
 
 #include <functional>
 #include <optional>
+#include <thread>
 
 #include "checks/timeline.h"
+#include "runtime/schedule.h"
 
 namespace cuda_sim {
 
@@ -14,6 +16,7 @@ namespace cuda_sim {
 struct Work {
   std::string name;
   std::function<void()> run;
+  book::Piece piece = {};
   Trace called_at = trace_here();
 };
 
@@ -27,7 +30,14 @@ struct GraphNode {
 struct Capture {
   std::vector<GraphNode> nodes;
   cudaStream_t origin = nullptr;
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+  std::thread::id thread = std::this_thread::get_id();
+  Trace began_at = trace_here();
   bool spoilt = false, ended = false;
+
+  /// Spoils the capture and ends the API call. Only the first such mistake is a finding.
+  [[noreturn]] void spoil(cudaError_t code, const std::string& text, const std::string& cure,
+                          const Trace& where = trace_here());
 };
 
 /// Where a stream has got to, which is also what an event records.
@@ -94,7 +104,10 @@ class Streams {
   void advance(CUstream_st& stream, const std::function<void(Clock&)>& change);
   static void run(const Work& work, int stream, Clock& clock);
   /// Spoils any capture that waiting for this stream, or for all, would break, and then fails.
-  void forbid_capture(const CUstream_st* stream);
+  void forbid_capture(const CUstream_st* stream, const std::string& action = "the host waits",
+                      const Trace& where = trace_here());
+  /// The same for a call that a graph cannot hold, and that only a relaxed capture lets pass.
+  void forbid_unrecordable(const std::string& action);
   int new_id() { return ++last_id_; }
 
   Handles<CUstream_st> created;

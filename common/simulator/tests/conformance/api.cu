@@ -211,6 +211,56 @@ static void capture() {
   SAY(cudaFree(buffer));
 }
 
+// Makes one call in the middle of a capture, and then says whether the capture survived.
+#define CAPTURING(mode, ...)                 \
+  cudaStreamBeginCapture(stream, mode);      \
+  nothing<<<1, 1, 0, stream>>>();            \
+  SAY(__VA_ARGS__);                          \
+  SAY(cudaStreamEndCapture(stream, &graph)); \
+  cudaGetLastError()
+
+static void calls_in_capture() {
+  constexpr auto kGlobal = cudaStreamCaptureModeGlobal, kRelaxed = cudaStreamCaptureModeRelaxed;
+  cudaStream_t stream, other;
+  cudaEvent_t earlier, inside;
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t runnable = nullptr;
+  int host = 0, *buffer = allocate(), *spare = allocate(), *more = nullptr;
+  cudaStreamCreate(&stream);
+  cudaStreamCreate(&other);
+  cudaEventCreate(&earlier);
+  cudaEventCreate(&inside);
+  nothing<<<1, 1, 0, other>>>();
+  cudaEventRecord(earlier, other);
+  cudaDeviceSynchronize();
+  CAPTURING(kGlobal, cudaMemcpyAsync(buffer, &host, 4, cudaMemcpyHostToDevice, stream));
+  cudaGraphInstantiate(&runnable, graph, 0);
+  CAPTURING(kGlobal, cudaGraphLaunch(runnable, stream));
+  CAPTURING(kGlobal, cudaMalloc(&more, 256));
+  CAPTURING(kGlobal, cudaMallocHost(&more, 256));
+  CAPTURING(kGlobal, cudaMallocManaged(&more, 256));
+  CAPTURING(kRelaxed, cudaMalloc(&more, 256));
+  CAPTURING(kRelaxed, cudaFree(more));
+  CAPTURING(kGlobal, cudaFree(spare));
+  CAPTURING(kGlobal, cudaDeviceSynchronize());
+  CAPTURING(kGlobal, cudaStreamQuery(stream));
+  CAPTURING(kGlobal, cudaStreamSynchronize(other));
+  CAPTURING(kRelaxed, cudaStreamSynchronize(other));
+  CAPTURING(kGlobal, cudaEventSynchronize(earlier));
+  CAPTURING(kGlobal, cudaMemcpy(&host, buffer, 4, cudaMemcpyDeviceToHost));
+  CAPTURING(kGlobal, cudaMemset(buffer, 0, 4));
+  CAPTURING(kGlobal, (nothing<<<1, 1>>>(), cudaGetLastError()));
+  CAPTURING(kGlobal, (nothing<<<1, 1, 0, other>>>(), cudaGetLastError()));
+  CAPTURING(kGlobal, cudaStreamWaitEvent(stream, earlier));
+  CAPTURING(kGlobal, (cudaEventRecord(inside, stream), cudaEventSynchronize(inside)));
+  CAPTURING(kGlobal, (cudaEventRecord(inside, stream), cudaStreamWaitEvent(other, inside)));
+  CAPTURING(kGlobal, (cudaEventRecord(inside, stream), cudaStreamWaitEvent(other, inside),
+                      nothing<<<1, 1, 0, other>>>(), cudaGetLastError()));
+  CAPTURING(kGlobal, cudaEventRecord(inside, stream));
+  SAY(cudaEventSynchronize(inside));
+  SAY(cudaStreamWaitEvent(other, inside));
+}
+
 // After a kernel has failed, every call that needs the device returns its error.
 static void aftermath(int* buffer) {
   int host = 0;
@@ -262,6 +312,7 @@ int main(int argc, char** argv) {
                    {"launches", launches},
                    {"events", events},
                    {"capture", capture},
+                   {"calls-in-capture", calls_in_capture},
                    {"null-store", null_store},
                    {"misaligned-store", misaligned_store},
                    {"failed-assert", failed_assert},
