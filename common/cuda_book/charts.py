@@ -17,9 +17,9 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from cuda_book.figures import Chart, Ladder, Lines, Stacked, format_field, format_time
+from cuda_book.figures import Chart, Ladder, Lines, Stacked, Timeline, format_field, format_time
 from cuda_book.records import Record
 
 # Lengths are in points. The site shows a point as 4/3 of a pixel, so text is never scaled much.
@@ -27,6 +27,7 @@ WIDE, NARROW = 520, 258
 FONT_SIZE = 10
 LINE = 15
 BAR = 13
+PIECE_GAP = 0.6
 
 INK, MUTED, GRID = "#1c2127", "#5c6570", "#dfe3e8"
 BLUE, PALE_BLUE, ORANGE, GREY = "#1f6fd0", "#93bbea", "#dd7d1a", "#8b949e"
@@ -150,6 +151,8 @@ def _draw(chart: Chart, record: Record, width: int) -> _Sheet:
             _draw_stacked(sheet, chart, record)
         case Lines():
             _draw_lines(sheet, chart, record)
+        case Timeline():
+            _draw_timeline(sheet, chart, record)
     return sheet
 
 
@@ -199,6 +202,35 @@ def _draw_stacked(sheet: _Sheet, chart: Stacked, record: Record) -> None:
         for index, (us, colour) in enumerate(zip(times, colours, strict=True)):
             sheet.key(index * column, format_time(us), colour)
         sheet.y += LINE + 8
+
+
+def _draw_timeline(sheet: _Sheet, chart: Timeline, record: Record) -> None:
+    panels = {case: chart.pieces(record, case) for case in chart.cases}
+    ends = {case: max(end for *_, end in pieces) for case, pieces in panels.items()}
+    longest = max(ends.values())
+    left, right = max(map(_text_width, chart.lanes)) + 10, sheet.width - 24
+    scale = (right - left) / longest
+    steps = MaxNLocator(sheet.width // 80, steps=[1, 2, 5, 10]).tick_values(0, longest)
+    ticks = [us for us in steps if 0 <= us <= longest]
+
+    for case, pieces in panels.items():
+        sheet.text(0, f"{case}: {format_time(ends[case])}")
+        sheet.y += LINE + 2
+        rule = [sheet.y, sheet.y + len(chart.lanes) * (LINE + 2)]
+        for us in ticks:
+            sheet.axes.add_line(Line2D([left + us * scale] * 2, rule, color=GRID, lw=0.8, zorder=0))
+        for lane, name in enumerate(chart.lanes):
+            sheet.text(left - 8, name, ha="right", color=MUTED)
+            for start, end in (times for place, *times in pieces if place == lane):
+                # Pieces that follow each other closely would merge into one bar.
+                length = max((end - start) * scale - PIECE_GAP, PIECE_GAP)
+                x = left + start * scale
+                sheet.bar(x, x + length, PART_COLOURS[lane % len(PART_COLOURS)])
+            sheet.y += LINE + 2
+        sheet.y += 4
+    for us in ticks:
+        sheet.text(left + us * scale, format_time(us) if us else "0", ha="center", color=MUTED)
+    sheet.y += LINE
 
 
 def _draw_lines(sheet: _Sheet, chart: Lines, record: Record) -> None:

@@ -194,6 +194,36 @@ class Lines(Chart):
         ]
 
 
+@dataclass
+class Timeline(Chart):
+    """When each piece of work ran: a panel for each case, all on one scale.
+
+    A piece is a row with a `start_us`. The field `lane` is its place in `lanes`.
+    """
+
+    cases: Sequence[str]
+    lanes: Sequence[str]
+    title: str
+
+    def pieces(self, record: Record, case: str) -> list[tuple[int, float, float]]:
+        """Each piece's lane, start and end, in order of starting."""
+        rows = [row for row in record.rows_of(case) if "start_us" in row]
+        if not rows:
+            raise MissingRow(f"no row of case {case!r} has 'start_us'")
+        for row in rows:
+            if row.get("lane") not in range(len(self.lanes)):
+                raise BookError(f"{row['variant']!r} is in none of the lanes {list(self.lanes)}")
+        rows.sort(key=lambda row: row["start_us"])
+        return [(int(r["lane"]), r["start_us"], r["start_us"] + r["median_us"]) for r in rows]
+
+    def cells(self, record: Record) -> Cells:
+        return ["Case", "Lane", "Start", "End"], [
+            [case, self.lanes[lane], format_time(start), format_time(end)]
+            for case in self.cases
+            for lane, start, end in self.pieces(record, case)
+        ]
+
+
 def format_field(value: float | str) -> str:
     """A row's field as a label: "1,024"."""
     return value if isinstance(value, str) else f"{value:,.12g}"
@@ -208,10 +238,12 @@ class Output(Figure):
     on: str = "gpu"
     no_fmad: bool = False
     profile: bool = False
+    ranks: int | None = None
 
     @property
     def invocation(self) -> Invocation:
-        return Invocation(self.source, self.args, self.no_fmad, self.profile)
+        source = f"{self.source} --ranks {self.ranks}" if self.ranks else self.source
+        return Invocation(source, self.args, self.no_fmad, self.profile)
 
     @property
     def is_script(self) -> bool:
@@ -227,6 +259,8 @@ class Output(Figure):
         words.append(chapter.name[3:] if is_main else f"chapters/{chapter.name}/{self.source}")
         if self.on == "sim" or self.profile:
             words += ["--on", self.on]
+        if self.ranks:
+            words += ["--ranks", str(self.ranks)]
         if self.no_fmad:
             words.append("-fmad=false")
         if self.args:

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cuda_book import build, paths, records
+from cuda_book import build, mpi, paths, records
 from cuda_book.backend import Backend
 from cuda_book.chapters import Chapter
 from cuda_book.errors import BookError, say
@@ -58,25 +58,33 @@ def _merged(record: Record, command: Sequence[Path], name: str) -> Record:
         command,
         input=records.to_json(record).encode(),
         stdout=subprocess.PIPE,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(search_path)},
+        env={**mpi.environment(), "PYTHONPATH": os.pathsep.join(search_path)},
     )
-    if done.returncode != 0:
-        raise BookError(f"{name} failed with exit status {_shell_status(done.returncode)}.")
+    return merged(record, _shell_status(done.returncode), done.stdout, name)
+
+
+def merged(record: Record, status: int, printed: bytes, name: str) -> Record:
+    """The record with the rows that a program printed before it ended with this status."""
+    if status != 0:
+        raise BookError(f"{name} failed with exit status {status}.")
     try:
-        printed = json.loads(done.stdout)
-        merged: dict[str, Any] = json.loads(records.to_json(record)) | printed
-        merged["rows"] = record.rows + printed["rows"]
+        added = json.loads(printed)
+        both: dict[str, Any] = json.loads(records.to_json(record)) | added
+        both["rows"] = record.rows + added["rows"]
     except (ValueError, TypeError, KeyError):
-        start = done.stdout[:200].decode(errors="replace")
+        start = printed[:200].decode(errors="replace")
         raise BookError(f"{name} must print one JSON object with rows, not {start!r}.") from None
-    if not merged["rows"]:
+    if not both["rows"]:
         raise BookError(f"{name} timed nothing.")
-    return records.parse(json.dumps(merged), f"what {name} printed")
+    return records.parse(json.dumps(both), f"what {name} printed")
 
 
 def program(chapter: Chapter, output: Output) -> build.Program:
     """What must be built to record an output."""
-    return build.Program((_source(chapter, output),), fmad=not output.no_fmad)
+    wanted = mpi.linked(build.Program((_source(chapter, output),), fmad=not output.no_fmad))
+    if mpi.is_used_by(wanted) and not mpi.is_installed():
+        raise BookError(f"the book's record of {output.source} needs MPI. {mpi.HOW_TO_INSTALL}")
+    return wanted
 
 
 def _source(chapter: Chapter, output: Output) -> Path:
@@ -91,7 +99,7 @@ def transcript(backend: Backend, chapter: Chapter, output: Output) -> Transcript
     command: list[str | Path] = ["bash", _source(chapter, output)]
     say(f"recording {output.command(chapter.folder)}")
     if not output.is_script:
-        command = [build.built(backend, program(chapter, output))]
+        command = mpi.command(build.built(backend, program(chapter, output)), output.ranks)
     if output.profile:
         what = chapter.name if output.source == "main.cu" else chapter.folder / output.source
         command = [sys.executable, paths.ROOT / "book", "profile", what, "--on", backend.name]
@@ -106,7 +114,7 @@ def transcript(backend: Backend, chapter: Chapter, output: Output) -> Transcript
                 # In a pipe, C holds standard output back, and errors would overtake it.
                 ["stdbuf", "-oL", *command, *shlex.split(output.args)],
                 cwd=scratch,
-                env={**os.environ, "PYTHONUNBUFFERED": "1"},
+                env={**mpi.environment(), "PYTHONUNBUFFERED": "1"},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,

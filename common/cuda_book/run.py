@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import difflib
+import os
 import re
 import signal
 import subprocess
@@ -10,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TextIO
 
-from cuda_book import backend, build, chapters, install
+from cuda_book import backend, build, chapters, install, mpi
 from cuda_book.errors import BookError, say
 
 _SOURCE_SUFFIXES = (".cu", ".cpp", ".cc", ".cxx")
@@ -34,19 +35,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="true",
         help="-fmad=false keeps multiplies and adds apart",
     )
+    if parser.prog.endswith(" run"):  # `profile` and `trace` share the rest, and watch one process.
+        parser.add_argument("--ranks", type=_ranks, metavar="N", help="start N processes, with MPI")
     parser.set_defaults(program_arguments=[])
     parser.epilog = "Words after -- go to the program: book run vector-add -- 1000"
 
 
+def _ranks(word: str) -> int:
+    if not (word.isdecimal() and 1 <= int(word) <= mpi.MOST_RANKS):
+        raise argparse.ArgumentTypeError(f"give a number from 1 to {mpi.MOST_RANKS}, not '{word}'")
+    return int(word)
+
+
 def run(args: argparse.Namespace) -> int:
     program = requested(args)
+    program = mpi.linked(program, wanted=args.ranks is not None)
     chosen = backend.choose(args.on)
     script = program.sources[0].with_suffix(".py")
     if not program.sources[0].exists() and script.exists():
         return _run_with_pytorch(script, chosen, args.program_arguments)
-    executable = build.built(chosen, program)
+    ranks = args.ranks if mpi.MACRO in program.defines else None
+    if mpi.is_used_by(program) and not mpi.is_installed():
+        say(f"No MPI was found, so this runs as one process. {mpi.HOW_TO_INSTALL}")
+    command = mpi.command(build.built(chosen, program), ranks)
     say(f"Running on {chosen.description}.")
-    return execute([executable, *args.program_arguments])
+    return execute([*command, *args.program_arguments])
 
 
 def _run_with_pytorch(script: Path, chosen: backend.Backend, arguments: Sequence[str]) -> int:
@@ -64,6 +77,14 @@ def _run_with_pytorch(script: Path, chosen: backend.Backend, arguments: Sequence
 
 def requested(args: argparse.Namespace) -> build.Program:
     """What the command line asks for."""
+    program = _named(args)
+    wants_ranks = getattr(args, "ranks", None) is not None
+    if wants_ranks and not Path(args.what[0]).suffix and not mpi.is_used_by(program):
+        raise BookError(f"{program.sources[0].parent.name} does not use MPI; leave out --ranks.")
+    return program
+
+
+def _named(args: argparse.Namespace) -> build.Program:
     first, *others = args.what
     includes = tuple(Path(include) for include in args.includes)
     for include in includes:
@@ -90,7 +111,9 @@ def execute(
     stdout: TextIO | None = None,
 ) -> int:
     """Runs a program in the reader's folder, and returns its exit status as a shell would."""
-    status = subprocess.run(command, env=environment, stdout=stdout).returncode
+    # srun may hand an MPI rank an open descriptor. Python's own are not inherited in any case.
+    settings = mpi.environment(environment or os.environ)
+    status = subprocess.run(command, env=settings, stdout=stdout, close_fds=False).returncode
     if status >= 0:
         return status
     if -status != signal.SIGPIPE:

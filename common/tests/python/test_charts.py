@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 import pytest
 import sample_book as sample
 
-from cuda_book.figures import Ladder, Lines, Stacked, format_time
+from cuda_book.errors import BookError
+from cuda_book.figures import Ladder, Lines, Stacked, Timeline, format_time
 
 charts = pytest.importorskip("cuda_book.charts", reason="charts need matplotlib")
 
@@ -65,6 +66,41 @@ def test_a_stack_shows_each_share_at_any_size():
     width = charts.WIDE
     ends = [right / width for _, right in bars(charts.svg(STACKED, sample.record(), width))]
     assert ends == pytest.approx([1300 / 1425, 1, 0.7, 1])
+
+
+def timeline_record(pieces):
+    record = sample.record()
+    record.rows = [
+        sample.row(case, f"piece {i}", "copy", us, lane=lane, start_us=start)
+        for i, (case, lane, start, us) in enumerate(pieces)
+    ]
+    return record
+
+
+@pytest.mark.parametrize("width", [charts.WIDE, charts.NARROW])
+def test_a_timeline_puts_every_panel_on_one_scale(width):
+    generator = random.Random(2)
+    pieces = [("in turn", 0, 0, 1000), ("in turn", 1, 1000, 3000)]
+    for lane in (0, 1):
+        for start in sorted(generator.sample(range(0, 2000, 100), 5)):
+            pieces.append(("overlapped", lane, start, generator.uniform(50, 100)))
+    chart = Timeline(["in turn", "overlapped"], ["copy", "kernel"], "When")
+    svg = charts.svg(chart, timeline_record(pieces), width)
+    drawn = [(left, right + charts.PIECE_GAP) for left, right in bars(svg) if left < right]
+    zero, scale = drawn[0][0], (drawn[1][1] - drawn[0][0]) / 4000
+    for (left, right), (_, _, start, us) in zip(drawn, pieces, strict=True):
+        assert (left - zero, right - left) == pytest.approx((start * scale, us * scale), abs=1e-3)
+    assert drawn[1][1] < width
+    assert {"When", "in turn: 4 ms", "kernel", "0", "2 ms"} <= set(texts(svg))
+    assert set(re.findall(r": (#\w{6})", charts.darken(svg))) <= set(charts.DARK.values())
+    assert chart.cells(timeline_record(pieces))[1][1] == ["in turn", "kernel", "1 ms", "4 ms"]
+
+
+def test_a_timeline_names_what_its_record_lacks():
+    with pytest.raises(BookError, match="no row of case 'big' has 'start_us'"):
+        Timeline(["big"], ["copy"], "When").cells(sample.record())
+    with pytest.raises(BookError, match="'piece 0' is in none of the lanes"):
+        Timeline(["a"], ["copy"], "When").cells(timeline_record([("a", 1, 0, 5)]))
 
 
 def test_names_stay_text():

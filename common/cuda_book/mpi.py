@@ -1,0 +1,74 @@
+"""Building and starting programs that use MPI, which the book needs for one chapter only."""
+
+import dataclasses
+import functools
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from cuda_book.build import Program
+from cuda_book.errors import BookError
+from cuda_book.paths import COMMON
+
+#: Defined in a program that is linked with MPI. The build links any program that has it.
+MACRO = "BOOK_MPI"
+MOST_RANKS = 1024
+HOW_TO_INSTALL = (
+    "Install it with `sudo apt install openmpi-bin libopenmpi-dev`, or on a cluster try "
+    "`module load openmpi`."
+)
+
+
+@functools.cache
+def is_installed() -> bool:
+    """A launcher is not enough: Debian packages the headers apart from it."""
+    if not (shutil.which("mpirun") and shutil.which("mpicxx")):
+        return False
+    probe = ["mpicxx", "-E", "-xc", "-include", "mpi.h", os.devnull]
+    return subprocess.run(probe, capture_output=True).returncode == 0
+
+
+def is_used_by(program: Program) -> bool:
+    return _mentions(program, rf'#\s*include\s*[<"]mpi\.h|\b{MACRO}\b')
+
+
+def linked(program: Program, wanted: bool = False) -> Program:
+    """The program with MPI, if it uses it or that is `wanted`, and there is one."""
+    if not (wanted or is_used_by(program)):
+        return program
+    if is_installed():
+        return dataclasses.replace(program, defines=(*program.defines, MACRO))
+    if _mentions(program, rf"\b{MACRO}\b"):
+        # It can do without. A macro keeps it from the chapter's target, which remembers an MPI.
+        return dataclasses.replace(program, defines=(*program.defines, "BOOK_WITHOUT_MPI"))
+    raise BookError(f"{program.sources[0].name} needs MPI, and none was found. {HOW_TO_INSTALL}")
+
+
+def _mentions(program: Program, pattern: str) -> bool:
+    texts = (source.read_text("utf-8", "replace") for source in program.sources if source.exists())
+    return any(re.search(pattern, text) for text in texts)
+
+
+def command(executable: Path, ranks: int | None) -> list[str | Path]:
+    """What starts the program as that many processes."""
+    started = int(os.environ.get("SLURM_STEP_NUM_TASKS", "1"))
+    if started > 1 and ranks not in (None, started):
+        raise BookError(f"--ranks is {ranks}, but srun has started {started} tasks.")
+    if ranks is None or started > 1:  # Each of srun's tasks is a rank already.
+        return [executable]
+    return ["mpirun", "-n", str(ranks), executable]
+
+
+def one_machine_settings() -> dict[str, str]:
+    """The variables that let any number of ranks start on one machine, and keep to it."""
+    return dict(re.findall(r"(?m)^(\w+)=(.*)", (COMMON / "cmake" / "mpi.env").read_text("utf-8")))
+
+
+def environment(base: Mapping[str, str] = os.environ) -> dict[str, str]:
+    """The reader's own settings win, and a job on several machines keeps the cluster's."""
+    if int(base.get("SLURM_JOB_NUM_NODES", "1")) > 1:
+        return dict(base)
+    return one_machine_settings() | dict(base)
