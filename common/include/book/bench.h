@@ -32,18 +32,24 @@ inline bool fits(const std::string& name, std::size_t bytes) {
   return false;
 }
 
-/// Copies of one array, for successive calls to use in turn. Each starts on a 256-byte boundary.
+/// Copies of one array, for successive calls to use in turn. Each starts `shift` elements past a
+/// 256-byte boundary.
 template <typename T>
 class Rotation {
  public:
   /// Allocates `copies` arrays of `size` elements, and leaves them unwritten.
-  Rotation(std::size_t size, int copies)
-      : size_(size), stride_((size + 255) / 256 * 256), copies_(copies), all_(stride_ * copies) {}
+  Rotation(std::size_t size, int copies, int shift = 0)
+      : size_(size),
+        stride_((shift + size + 255) / 256 * 256),
+        copies_(copies),
+        all_(stride_ * copies),
+        first_(all_.data() + shift) {}
 
   /// Allocates `copies` copies of a host array.
-  Rotation(const std::vector<T>& host, int copies) : Rotation(host.size(), copies) {
+  Rotation(const std::vector<T>& host, int copies, int shift = 0)
+      : Rotation(host.size(), copies, shift) {
     for (int copy = 0; copy < copies; ++copy) {
-      const T* source = copy == 0 ? host.data() : all_.data();
+      const T* source = copy == 0 ? host.data() : first_;
       check(cudaMemcpy((*this)[copy], source, bytes(), cudaMemcpyDefault));
     }
   }
@@ -51,22 +57,26 @@ class Rotation {
   /// Runs `launch`, which should write copy 0, over poison, and returns what it wrote.
   template <typename Launch>
   std::vector<T> result_of(Launch launch) const {
-    check(cudaMemset(all_.data(), kPoison, bytes()));
+    check(cudaMemset(first_, kPoison, bytes()));
     launch();
     check(cudaGetLastError());
     std::vector<T> host(size_);
-    check(cudaMemcpy(host.data(), all_.data(), bytes(), cudaMemcpyDeviceToHost));
+    check(cudaMemcpy(host.data(), first_, bytes(), cudaMemcpyDeviceToHost));
     return host;
   }
 
-  T* operator[](int copy) const { return all_.data() + stride_ * copy; }  ///< One copy's address.
-  std::size_t bytes() const { return size_ * sizeof(T); }                 ///< One copy's size.
-  int copies() const { return copies_; }                                  ///< How many there are.
+  T* operator[](int copy) const { return first_ + stride_ * copy; }  ///< One copy's address.
+  std::size_t bytes() const { return size_ * sizeof(T); }            ///< One copy's size.
+  int copies() const { return copies_; }                             ///< How many there are.
+
+  /// The boundary from which one copy is shifted.
+  T* aligned(int copy) const { return all_.data() + stride_ * copy; }
 
  private:
   std::size_t size_, stride_;
   int copies_;
   DeviceBuffer<T> all_;
+  T* first_;
 };
 
 /// Times one `call(copy)`. A graph runs the calls back to back, without the host between them, and

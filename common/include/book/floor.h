@@ -35,9 +35,9 @@ Timing time_move(const Rotation<T>& in, const Rotation<T>& out) {
   const std::size_t count = in.bytes() / sizeof(int4);
   const auto blocks = static_cast<unsigned>(count / (kBlockSize * Loads) + 1);
   return time_calls(in.copies(), [&](int copy) {
-    move_vectors<Loads, Copy><<<blocks, kBlockSize>>>(reinterpret_cast<const int4*>(in[copy]),
-                                                      reinterpret_cast<int4*>(out[copy]), count,
-                                                      0x5eed5eed);
+    move_vectors<Loads, Copy>
+        <<<blocks, kBlockSize>>>(reinterpret_cast<const int4*>(in.aligned(copy)),
+                                 reinterpret_cast<int4*>(out.aligned(copy)), count, 0x5eed5eed);
   });
 }
 
