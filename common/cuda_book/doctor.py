@@ -60,11 +60,13 @@ def _compiler(name: str, target: backend.Backend, command: str, notes: list[str]
         found = toolchain.system_compilers(target).cuda
     except UnusableError as reason:
         environment, specs = toolchain.conda_compilers(target)
-        instead = f"Otherwise the book uses {specs[0]} from conda-forge, which needs no root."
-        notes.append(
-            f"{name}: {reason}. {reason.cure} {instead}" if reason.cure else f"{name}: {reason}."
-        )
-        return _program(name, None, environment, command)
+        status, _, detail = _program(name, None, environment, command)
+        if reason.cure:
+            instead = f"Until then the book uses {specs[0]} from conda-forge, which needs no root."
+            notes.append(f"{name}: {reason}. {reason.cure} {instead}")
+        elif status == "missing":
+            detail = f"{reason}; {detail}"
+        return status, name, detail
     if target.gpu and toolchain.cuda_release(found) > target.gpu.driver_cuda:
         notes.append(
             "nvcc: the driver is older than the toolkit. That works here, since the book builds "

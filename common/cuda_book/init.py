@@ -59,8 +59,8 @@ def run(args: argparse.Namespace) -> int:
     finally:
         _save(copy / _NOTE, note)
 
-    counts = [f"{count} {outcome}" for outcome, count in sorted(outcomes.items()) if outcome]
-    print(f"{display(copy)}: " + (f"files {', '.join(counts)}." if counts else "up to date."))
+    counts = [f"{n} file{'s' * (n > 1)} {outcome}" for outcome, n in outcomes.items() if outcome]
+    print(f"{display(copy)}: " + (", ".join(counts) or "up to date") + ".")
     if is_new:
         print(f"Start with: cd {shlex.quote(display(copy))} && ./book check")
     return 0

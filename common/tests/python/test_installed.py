@@ -113,7 +113,7 @@ def test_a_class_copy_grades_and_keeps_its_own_work(cuda_book, on_sim, tmp_path)
     assert "Solved" in cuda_book("check", "upload", on_sim, cwd=inside).stdout
 
     (copy / "README.md").unlink()
-    assert "1 added" in cuda_book("init", ".", cwd=copy).stdout
+    assert "1 file added" in cuda_book("init", ".", cwd=copy).stdout
     assert "[x] 2.3" in call(copy / "book", "list").stdout
 
 
