@@ -163,7 +163,7 @@ def _try_nvcc(nvcc: Path, host: Path, gpu: Gpu) -> bool:
             f"The card's compute capability is {gpu.capability / 10}, and this toolkit compiles "
             f"for {min(known) / 10} to {max(known) / 10}. Install {other} one, and {choose} that.",
         )
-    if refusal := re.search(r"unsupported \w+ version! [^!.\n]*", complaint):
+    if refusal := re.search(r"unsupported \w+ version! .*?(?=!| ?\. |\n)", complaint):
         raise UnusableError(
             f"{toolkit}, which does not support the host compiler {host}",
             f'It says "{refusal[0]}". Set CXX to one that it supports.',

@@ -83,6 +83,8 @@ class ResolveLinks(SphinxTransform):
         return path
 
     def _resolve(self, file: str, name: str, text: list[nodes.Node], alone: bool) -> nodes.Element:
+        if "../solutions/" in file and not (self.root / "solutions").exists():  # A class's copy.
+            return nodes.inline("", "", *text)
         path = self._path(file)
         if path.name == "figures.py" and name and path.parents[1] == self.root / "chapters":
             return self._figure(path.parent, name, text, alone)

@@ -91,7 +91,7 @@ def site(tmp_path_factory, site_tools):
     chapter = small_book(root)
     for name, text in {
         "README.md": PAGE,
-        "faster.md": "# Faster\n\n## Wide loads\n",
+        "faster.md": "# Faster\n\n## Wide loads\n\nSee [the notes](../../solutions/08-sample).\n",
         "kernel.cuh": sample.KERNEL,
         "figures.py": sample.FIGURES,
     }.items():
@@ -117,6 +117,12 @@ def article(site, page="chapters/08-sample/README"):
 
 def words(markup):
     return html.unescape(re.sub(r"<[^>]*>", "", markup))
+
+
+def test_a_copy_without_solutions_does_not_link_to_them(site):
+    page = article(site, "chapters/08-sample/faster")
+    assert "See the notes." in words(page)
+    assert "solutions" not in page
 
 
 def test_listings_are_cut_from_the_code_and_link_to_it(site):
