@@ -12,10 +12,12 @@ import rattler
 
 async def install(prefix: Path, downloads: Path, specs: list[str]) -> None:
     terminal = sys.stderr.isatty()
+    # Behind a firewall that drops packets, the request for the index would otherwise never end.
+    client = rattler.Client(timeout=60)
     records = await rattler.solve(
         ["conda-forge"],
         specs,
-        gateway=rattler.Gateway(cache_dir=downloads / "index", show_progress=terminal),
+        gateway=rattler.Gateway(downloads / "index", client=client, show_progress=terminal),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     megabytes = sum(record.size or 0 for record in records) / 1e6

@@ -9,7 +9,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from cuda_book import backend, chapters, install, read, testing, toolchain
+from cuda_book import backend, chapters, install, mpi, read, testing, toolchain
 from cuda_book.backend import UnusableError
 from cuda_book.paths import COMMAND, build_root, cache_dir
 from cuda_book.tables import format_table
@@ -46,6 +46,11 @@ def run(args: argparse.Namespace) -> int:
     rows.append(_packages("Python tests", testing.PACKAGES, "test"))
     rows.append(_packages("Sphinx", read.PACKAGES, "read"))
     rows.append(_program("doxygen", toolchain.which("doxygen"), "doxygen", "read"))
+    if (mpirun := toolchain.which("mpirun")) and mpi.is_installed():
+        rows.append(_found("MPI", mpirun))
+    else:
+        rows.append(("none", "MPI", "only chapter 23 uses it"))
+        notes.append(f"MPI: without it, chapter 23 leaves out some steps. {mpi.HOW_TO_INSTALL}")
 
     print(format_table(rows, left=(0, 1, 2)))
     for note in notes:
