@@ -47,6 +47,17 @@ def leave_the_reader_alone(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def basic_tools(tmp_path_factory):
+    """The tests' scripts need these even on a bare PATH. All of /usr/bin would add compilers."""
+    folder = tmp_path_factory.mktemp("bin")
+    for name in ("bash", "cat", "mkdir", "rm", "sh", "sleep", "stdbuf", "touch"):
+        (folder / name).symlink_to(shutil.which(name) or shutil.which(name, path=os.defpath))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", f"{os.environ.get('PATH', '')}{os.pathsep}{folder}")
+        yield
+
+
 @pytest.fixture
 def book(tmp_path):
     """Runs ./book as a reader would, by default from an empty folder."""
