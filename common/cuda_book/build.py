@@ -14,7 +14,7 @@ from cuda_book import chapters, install, links, ninja, toolchain
 from cuda_book.backend import Backend
 from cuda_book.chapters import Chapter
 from cuda_book.errors import BookError, say
-from cuda_book.paths import COMMON, ROOT, build_root, locked
+from cuda_book.paths import COMMON, ROOT, build_root, display, locked, write_atomically
 
 # Each program that the build remembers adds a little to the time that CMake takes.
 _PROGRAMS_KEPT = 24
@@ -57,7 +57,7 @@ def built(backend: Backend, program: Chapter | Program) -> Path:
 
 
 def all_built(backend: Backend, programs: Sequence[Chapter | Program]) -> list[Path]:
-    targets = [_program_target(program) for program in programs]
+    targets = [_program_target(backend, program) for program in programs]
     make(backend, targets)
     return [executable(backend, target) for target in targets]
 
@@ -72,11 +72,12 @@ def ahead(
     backend: Backend, programs: Sequence[Chapter | Program], benches: Sequence[Chapter]
 ) -> None:
     """Builds many things in parallel. Compile errors come up again when each is asked for."""
-    if targets := [*map(_program_target, programs), *map(_bench_target, benches)]:
+    targets = [_program_target(backend, program) for program in programs]
+    if targets := [*targets, *map(_bench_target, benches)]:
         make(backend, targets, keep_going=True)
 
 
-def _program_target(program: Chapter | Program) -> Target:
+def _program_target(backend: Backend, program: Chapter | Program) -> Target:
     for chapter in chapters.every():
         # With no options, main.cu has a target already, which the chapter's tests share.
         if program in (chapter, Program((chapter.folder / "main.cu",))):
@@ -84,7 +85,7 @@ def _program_target(program: Chapter | Program) -> Target:
                 raise BookError(f"{chapter.name} has no main.cu.")
             return Target(chapter.name, f"chapters/{chapter.name}/{chapter.name}")
     assert isinstance(program, Program)
-    return _source_target(program)
+    return _source_target(backend, program)
 
 
 def _bench_target(chapter: Chapter) -> Target:
@@ -95,12 +96,30 @@ def _bench_target(chapter: Chapter) -> Target:
     return Target(name, f"chapters/{chapter.name}/{name}", tuple(libraries))
 
 
-def _source_target(program: Program) -> Target:
+def _libraries_of(target: Target) -> list[str]:
+    """Its own, and those that its chapter links into all of its programs."""
+    libraries = list(target.libraries)
+    for chapter in chapters.every():
+        if target.name.startswith(chapter.name):
+            text = (chapter.folder / "CMakeLists.txt").read_text("utf-8")
+            for listed in re.findall(r"\bLIBRARIES((?:\s+CUDA::\w+)+)", text):
+                libraries += re.findall(r"CUDA::(\w+)", listed)
+    return libraries
+
+
+def _source_target(backend: Backend, program: Program) -> Target:
+    for source in program.sources:
+        if b"\0" in source.read_bytes():
+            raise BookError(f"{display(source)} is not UTF-8 text. Save it as UTF-8.")
     sources = [links.plain(source.resolve()) for source in program.sources]
     # A file that is reached through a link of its own has lost its neighbours.
     folders = [source.resolve().parent for source in sources if source.is_symlink()]
     folders += [include.resolve() for include in program.includes]
-    words = ["SOURCES", *sources, "INCLUDES", *map(links.plain, folders)]
+    words: list[str | Path] = [
+        "SOURCES",
+        *(map(links.for_nvcc, sources) if backend.gpu else sources),
+    ]
+    words += ["INCLUDES", *map(links.plain, folders)]
     words += ["DEFINES", *(name if "=" in name else f"{name}=1" for name in program.defines)]
     words += [] if program.fmad else ["NO_FMAD"]
     words += ["WATCH_LAUNCHES"] if program.watch_launches else []
@@ -108,7 +127,8 @@ def _source_target(program: Program) -> Target:
     stem = re.sub(r"[^A-Za-z0-9]", "_", program.sources[0].stem)[:40]
     name = f"{stem}-{hashlib.sha256(os.fsencode(arguments)).hexdigest()[:8]}"
     # CMake stops at a missing source, and the reader may delete this one at any time.
-    present = " AND ".join(f"EXISTS {_cmake_word(str(source))}" for source in sources)
+    given = words[1 : 1 + len(sources)]
+    present = " AND ".join(f"EXISTS {_cmake_word(str(source))}" for source in given)
     rule = f"if({present})\n  book_add_reader_program({name} {arguments})\nendif()\n"
     text = "".join(source.read_text("utf-8", "replace") for source in sources)
     libraries = re.findall(r"#\s*include\s*<(cublas|cufft|curand|cusolver|cusparse)", text)
@@ -127,7 +147,9 @@ def make(
     `tests` turns the tests on, with further CMake settings for them. With `keep_going`, compile
     errors are passed over in silence.
     """
-    libraries = sorted({library for target in targets for library in target.libraries})
+    if backend.gpu and re.search(r"`|\$[({]", str(ROOT)):
+        raise BookError(f"nvcc would let a shell read the path {ROOT}. Move the book to another.")
+    libraries = sorted({library for target in targets for library in _libraries_of(target)})
     extras = [f"lib{library}-dev" for library in libraries] if backend.gpu else []
     compilers = toolchain.compilers(backend, extras)
     settings = {}
@@ -144,14 +166,12 @@ def make(
     with locked(folder(backend)) as lock:
         if books:
             tree = _Tree(backend, compilers, ROOT, folder(backend), lock)
-            tree.configure(settings, [])
-            tree.build(books, keep_going)
+            tree.make(books, settings, [], keep_going)
         if readers:
             project = COMMON / "cmake" / "reader"
             tree = _Tree(backend, compilers, project, _readers_folder(backend), lock)
             settings["BOOK_BUILD"] = str(links.plain(folder(backend)))
-            tree.configure(settings, list(readers.values()))
-            tree.build(list(readers), keep_going)
+            tree.make(list(readers), settings, list(readers.values()), keep_going)
 
 
 def environment(compilers: toolchain.Compilers) -> dict[str, str]:
@@ -188,22 +208,30 @@ class _Tree:
         else:
             self.fixed += [f"-DCUDA_SIM_CLANG={compilers.cuda}"]
 
-    def build(self, names: Sequence[str], keep_going: bool) -> None:
+    def make(
+        self, names: Sequence[str], settings: Mapping[str, str], rules: list[str], keep_going: bool
+    ) -> None:
         command = [str(self.ninja), "-C", str(self.folder), f"-k{0 if keep_going else 1}", *names]
+        self._configure(settings, rules)
         succeeded, diagnostics = ninja.run(command, self.environment, self.lock)
+        if re.search(r"(?m)^ninja: error: \S+\.ninja:\d+:", diagnostics):
+            say(f"{display(self.folder)} is damaged, and will be built again.")
+            (self.folder / "book.json").unlink()
+            self._configure(settings, rules)
+            succeeded, diagnostics = ninja.run(command, self.environment, self.lock)
         if diagnostics and not keep_going:
             say(diagnostics)
         if not (succeeded or keep_going):
             raise BookError("the build failed.")
 
-    def configure(self, wanted: Mapping[str, str], wanted_rules: list[str]) -> None:
+    def _configure(self, wanted: Mapping[str, str], wanted_rules: list[str]) -> None:
         command = [str(self.cmake), *self.fixed]
         note = self.folder / "book.json"
         try:
             state = json.loads(note.read_text())
         except (FileNotFoundError, ValueError):
             state = {}
-        if state.get("command") != command:
+        if not isinstance(state, dict) or state.get("command") != command:
             shutil.rmtree(self.folder, ignore_errors=True)
             self.folder.mkdir(parents=True, exist_ok=True)
             state = {"command": command, "settings": {"BUILD_TESTING": "OFF"}, "rules": []}
@@ -217,7 +245,11 @@ class _Tree:
         if state.get("done") and is_current and (self.folder / "build.ninja").exists():
             return
 
-        note.write_text(json.dumps(state | {"done": False}))
+        if (
+            state.get("done") is False
+        ):  # CMake may have been killed with its own files half written.
+            command = [*command, "--fresh"]
+        write_atomically(note, json.dumps(state | {"done": False}))
         if rules:
             (self.folder / "programs.cmake").write_bytes(os.fsencode("".join(rules)))
         result = subprocess.run(
@@ -231,7 +263,8 @@ class _Tree:
             raise BookError(f"CMake could not prepare the build:\n{problem}")
         if len(others) > _PROGRAMS_KEPT:  # Deletes what was built for the forgotten ones.
             subprocess.run([self.ninja, "-C", self.folder, "-t", "cleandead"], capture_output=True)
-        note.write_text(json.dumps(state | {"settings": settings, "rules": rules, "done": True}))
+        state |= {"settings": settings, "rules": rules, "done": True}
+        write_atomically(note, json.dumps(state))
 
 
 def _cmake_word(text: str) -> str:

@@ -4,6 +4,7 @@ import difflib
 from dataclasses import dataclass
 from pathlib import Path
 
+from cuda_book import exercises
 from cuda_book.errors import BookError
 from cuda_book.paths import ROOT
 
@@ -47,6 +48,8 @@ def find(name: str) -> Chapter:
     if name and Chapter(Path(name).resolve()) in known.values():
         return Chapter(Path(name).resolve())
 
+    if name in (exercise.name for exercise in exercises.every()):
+        raise BookError(f"{name} is an exercise, not a chapter. `./book check {name}` grades it.")
     words = [spelling for spelling in known if not spelling.isdigit()]
     nearest = difflib.get_close_matches(wanted, words, n=1)
     nearest += [word for word in words if wanted.isalpha() and wanted in word]

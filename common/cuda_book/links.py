@@ -10,7 +10,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from cuda_book.paths import plain_cache_dir
+from cuda_book.paths import plain_cache_dir, write_atomically
 
 _AWKWARD = re.compile(r"[^\w ./+=%@-]")
 
@@ -30,6 +30,17 @@ def plain(path: Path) -> Path:
     with suppress(FileExistsError):
         link.symlink_to(path)
     return link
+
+
+def for_nvcc(source: Path) -> Path:
+    """nvcc lets a shell read its source's real path, so an awkward one is #included instead."""
+    if source.suffix != ".cu" or not re.search(r'[$`"\\]', str(source.resolve())):
+        return source
+    digest = hashlib.sha256(os.fsencode(source)).hexdigest()[:12]
+    stand_in = plain_cache_dir() / "stand-ins" / f"{digest}.cu"
+    if not stand_in.exists():
+        write_atomically(stand_in, b'#include "%s"\n' % os.fsencode(source))
+    return stand_in
 
 
 def restore(text: str) -> str:

@@ -12,6 +12,7 @@ from cuda_book.errors import say
 _STATUS = re.compile(r"book-step (\d+)/(\d+) ")
 _CHATTER = re.compile(
     r"ninja: (no work|build stopped|Entering)|-- |\d+ (error|warning)s? .*(generated|detected)"
+    r"|In file included from \S+/stand-ins/"
 )
 
 
@@ -27,7 +28,11 @@ def run(command: Sequence[str], environment: Mapping[str, str], lock: int) -> tu
         errors="replace",
     ) as process:
         assert process.stdout
-        steps = _follow(process.stdout)
+        try:
+            steps = _follow(process.stdout)
+        except BaseException:  # Ninja then deletes what is half made.
+            process.terminate()
+            raise
 
     failed = [step for step in steps if any(line.startswith("FAILED: ") for line in step)]
     # Sources that share a header repeat its errors and warnings.

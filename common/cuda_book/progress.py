@@ -89,7 +89,7 @@ def _parse() -> Progress:
         saved = json.loads(_file().read_bytes())
     except FileNotFoundError:
         return Progress()
-    except ValueError:
+    except (ValueError, RecursionError):
         raise _Damaged from None
     match saved:
         case {"format": int(version)} if version > FORMAT:

@@ -100,7 +100,7 @@ def parse(text: str | bytes, origin: str) -> Record:
         return Record(**names, rows=rows, outputs=outputs, details=data)
     except KeyError as error:
         raise BookError(f"{origin} is not a valid record: it lacks the field {error}") from None
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, RecursionError) as error:
         raise BookError(f"{origin} is not a valid record: {error}") from None
 
 
@@ -162,7 +162,7 @@ def to_json(record: Record) -> str:
 
 def source_hash(chapter: Path) -> str:
     """A digest of the files that decide a chapter's times and outputs."""
-    patterns = ("*.cu", "*.cuh", "*.cpp", "*.py", "broken/*.*", "tools/*.sh")
+    patterns = ("*.cu", "*.cuh", "*.cpp", "*.py", "broken/**/*.*", "tools/*.sh")
     names = {p.relative_to(chapter).as_posix() for glob in patterns for p in chapter.glob(glob)}
     digest = hashlib.sha256()
     for name in sorted(names - {"test.cu", "test.py", "figures.py"}):

@@ -79,8 +79,15 @@ def _origin_note(origin: str, record: Record, chapter: Path) -> nodes.Element:
 
 
 def _other_run(env: BuildEnvironment, figure: Tabular, chapter: Path, path: Path) -> nodes.Element:
-    record = records.load(path)
-    whose = "Your run" if path.parent == records.runs_folder(chapter) else "Also recorded"
+    is_readers = path.parent == records.runs_folder(chapter)
+    try:
+        record = records.load(path)
+    except BookError:
+        if not is_readers:
+            raise
+        text = f"Your run in {path.name} is damaged. ./book bench {chapter.name} makes it again."
+        return nodes.container("", nodes.paragraph("", text), classes=["other-run"])
+    whose = "Your run" if is_readers else "Also recorded"
     origin = _origin_note(_origin(record, "gpu"), record, chapter)
     title = nodes.paragraph("", "", nodes.strong("", whose), nodes.Text(" "), origin)
     panel = nodes.container("", title, classes=["other-run"])

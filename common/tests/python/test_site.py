@@ -104,6 +104,7 @@ def site(tmp_path_factory, site_tools):
     own = sample.record("Reader's GPU", record.source_hash)
     own.rows = [sample.row("big", "tiled", "book", 777)]
     records.save(own, records.runs_folder(chapter) / "own.json")
+    sample.write(records.runs_folder(chapter) / "torn.json", '{"format": 1, "dev')
 
     edited = sample.chapter(root, "02-first")
     sample.write(edited / "README.md", "# The first\n\nIt took [?](figures.py#time).\n")
@@ -163,6 +164,7 @@ def test_a_readers_run_stands_beside_the_books(site):
     assert "Your run Reader's GPU" in text
     assert "777 µs" in text
     assert "This run lacks some of the rows" in text
+    assert "Your run in torn.json is damaged" in text
 
 
 def test_only_a_page_whose_code_has_changed_says_so(site):
