@@ -6,8 +6,9 @@ import os
 import select
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 from cuda_book import backend, build, chapters, exercises, grader, hint, progress, toolchain
@@ -15,6 +16,8 @@ from cuda_book.errors import BookError, say
 from cuda_book.exercises import Exercise
 from cuda_book.grader import Verdict
 from cuda_book.paths import display
+
+Results = Generator[tuple[bytes, Verdict], None, None]  # What was graded, and the verdict on it.
 
 _POLL_SECONDS = 0.1
 _LARGEST_FILE = 1 << 20
@@ -39,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace, examiner: "Examiner | None" = None) -> int:
     if args.watch and (args.json or args.student):
         raise BookError("--watch goes with neither --json nor --from.")
     if args.student and not args.student.is_dir():
@@ -47,7 +50,11 @@ def run(args: argparse.Namespace) -> int:
     if not args.student:
         exercises.work_root()  # With no working copy, this refuses before anything is built.
     scope, named = _scope(args.exercise)
-    examiner = Examiner(args.on, args.student)
+    examiner = examiner or Examiner(args.on, args.student)
+    whole = len(scope)
+    scope = examiner.within_reach(scope)
+    if len(scope) < whole and (args.all or args.student or not _unsolved(scope)):
+        say(f"Passing over {whole - len(scope)} exercises that need a GPU: {examiner.no_gpu}.")
     if args.watch:
         return _watch(examiner, scope, named)
 
@@ -58,9 +65,7 @@ def run(args: argparse.Namespace) -> int:
     examiner.prepare(chosen)
     as_table = not args.json and (args.all or len(chosen) > 1)
     verdicts = []
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        # A lone exercise stays on this thread, where Ctrl-C reaches it at once.
-        results = (pool.map if len(chosen) > 1 else map)(examiner.examine, chosen)
+    with closing(examiner.examine_all(chosen)) as results:
         for exercise, (content, verdict) in zip(chosen, results, strict=True):
             examiner.record(exercise, content, verdict)
             verdicts.append(verdict)
@@ -87,8 +92,9 @@ def _scope(name: str | None) -> tuple[list[Exercise], bool]:
     except BookError as no_exercise:
         try:
             chapter = chapters.find(name).name
-        except BookError:
-            raise no_exercise from None
+        except BookError as no_chapter:
+            helpful = [error for error in (no_exercise, no_chapter) if "Did you mean" in str(error)]
+            raise (*helpful, no_exercise)[0] from None
     if scope := [one for one in exercises.every() if one.chapter == chapter]:
         return scope, False
     raise BookError(f"{chapter} has no exercises.")
@@ -110,21 +116,37 @@ class Examiner:
             self.backends.append(other)
         self.environments: dict[str, dict[str, str]] = {}
         self.no_simulator = ""
+        self.no_gpu = "" if other.gpu else other.why_no_gpu or "--on sim leaves it out"
+
+    def within_reach(self, scope: Sequence[Exercise]) -> list[Exercise]:
+        """Leaves out the exercises that need a GPU, if there is none. Something must remain."""
+        if reached := [one for one in scope if not (one.needs_gpu and self.no_gpu)]:
+            return reached
+        what = f"{scope[0].name} needs" if len(scope) == 1 else "these exercises need"
+        raise BookError(f"{what} a GPU, but {self.no_gpu}. --remote can use another machine's.")
+
+    def _backends_for(self, exercise: Exercise) -> list[backend.Backend]:
+        return [each for each in self.backends if each.gpu or not exercise.needs_gpu]
 
     def prepare(self, chosen: Sequence[Exercise]) -> None:
         """Builds the checks. Of two back ends, one may be left out for want of a compiler."""
+        for exercise in chosen:  # A watch may have lost its GPU that way since it began.
+            self.within_reach([exercise])
         for each in list(self.backends):
             try:
                 self.environments[each.name] = build.environment(toolchain.compilers(each))
             except BookError as reason:
-                if len(self.backends) == 1 or each.name == self.on:
+                is_needed = any(self._backends_for(exercise) == [each] for exercise in chosen)
+                if is_needed or each.name == self.on:
                     raise
                 self.backends.remove(each)
                 say(f"Leaving out {each.description}: {reason}")
                 self.no_simulator = "" if each.gpu else str(reason)
-        names = sorted({name for exercise in chosen for name in grader.targets(exercise)})
+                self.no_gpu = str(reason).rstrip(".") if each.gpu else ""
         for each in self.backends:
-            build.make(each, [build.Target(name) for name in names], tests={})
+            graded = [exercise for exercise in chosen if each in self._backends_for(exercise)]
+            if names := sorted({name for one in graded for name in grader.targets(one)}):
+                build.make(each, [build.Target(name) for name in names], tests={})
 
     def file(self, exercise: Exercise) -> Path:
         if not self.student:
@@ -133,8 +155,20 @@ class Examiner:
         places = [self.student.joinpath(*exercise.relative.parts[depth:]) for depth in range(3)]
         return next((place for place in places if place.is_file()), places[0])
 
+    def shown(self, exercise: Exercise) -> str:
+        return display(self.file(exercise).absolute())
+
+    def examine_all(self, chosen: Sequence[Exercise]) -> Results:
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            try:
+                yield from pool.map(self.examine, chosen)
+            except BaseException:  # Ctrl-C reaches only this thread.
+                pool.shutdown(wait=False, cancel_futures=True)
+                grader.abandon()
+                raise
+
     def examine(self, exercise: Exercise) -> tuple[bytes, Verdict]:
-        shown = display(self.file(exercise).absolute())
+        shown = self.shown(exercise)
         try:
             with self.file(exercise).open("rb") as file:
                 content = file.read(_LARGEST_FILE + 1)
@@ -144,14 +178,14 @@ class Examiner:
         if len(content) > _LARGEST_FILE:
             return content, Verdict("compile-error", f"{shown} is over 1 MiB long.")
 
-        for each in self.backends:
+        for each in self._backends_for(exercise):
             environment = self.environments[each.name]
             verdict = grader.grade(build.folder(each), exercise, content, shown, environment)
             if not verdict.solved:
                 where = f"On {each.description}:\n" if each.gpu else ""
                 return content, Verdict(verdict.kind, where + verdict.message)
-        places = " and ".join(each.description for each in self.backends)
-        if self.no_simulator:
+        places = " and ".join(each.description for each in self._backends_for(exercise))
+        if self.no_simulator and not exercise.needs_gpu:
             return content, Verdict(
                 "unchecked",
                 f"The results are right on {places}. But only the simulator checks the budgets,\n"
@@ -182,7 +216,7 @@ class Examiner:
 
     def show(self, exercise: Exercise, verdict: Verdict, *, watching: bool = False) -> None:
         print(f"Exercise {exercise.number}: {exercise.title}")
-        print(f"{display(self.file(exercise).absolute())}\n\n{verdict.message}\n")
+        print(f"{self.shown(exercise)}\n\n{verdict.message}\n")
         if self.student or verdict.kind in ("missing", "unchecked"):
             print("Solved." if verdict.solved else "Not solved.")
         elif not verdict.solved:
@@ -191,7 +225,7 @@ class Examiner:
         else:
             comparing = f" `./book diff {exercise.name}` shows the book's answer, and why."
             print("Solved." + comparing * exercise.solution.exists())
-            left = _unsolved(exercises.every())
+            left = _unsolved(self.within_reach(exercises.every()))
             order = exercises.every().index
             later = [other for other in left if order(other) > order(exercise)] + left
             if later and not watching:
@@ -205,7 +239,7 @@ def _watch(examiner: Examiner, scope: Sequence[Exercise], named: bool) -> int:
         exercise = chosen[0]
         examiner.prepare([exercise])
         while True:
-            content, verdict = examiner.examine(exercise)
+            [(content, verdict)] = examiner.examine_all([exercise])
             examiner.record(exercise, content, verdict)
             examiner.show(exercise, verdict, watching=True)
             if verdict.solved and not named:

@@ -10,6 +10,8 @@ import resource
 import signal
 import subprocess
 import tempfile
+import threading
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -31,6 +33,7 @@ _STOPPED = {
     "Does a loop never end?",
     signal.SIGSEGV: "Your code crashed on the host (segmentation fault): it used a bad address.",
 }
+_abandoned = threading.Event()
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,11 @@ class Verdict:
     @property
     def solved(self) -> bool:
         return self.kind == "solved"
+
+
+def abandon() -> None:
+    """Stops all grading, on every thread, for good."""
+    _abandoned.set()
 
 
 def targets(exercise: Exercise) -> list[str]:
@@ -62,10 +70,8 @@ def grade(
 ) -> Verdict:
     """`build` is a CMake build that has made the checks. Messages call the file `shown`."""
     content = exercises.normalised(content)
-    if outside := re.search(rb'(?m)^[ \t]*#[ \t]*include\s*["<](/|[^">\n]*\.\.)', content):
-        line = content.count(b"\n", 0, outside.start()) + 1
-        rule = "an exercise may include only standard, CUDA and book/ headers"
-        return Verdict("compile-error", f"{shown}:{line}: error: {rule}")
+    if refused := refusal(content, shown):
+        return refused
     with tempfile.TemporaryDirectory(prefix="book-check-") as scratch:
         folder = Path(scratch).resolve()
         source = folder / exercise.handout.name
@@ -78,10 +84,25 @@ def grade(
     return Verdict(verdict.kind, message.replace(f"{COMMON}/", "common/"))
 
 
+def refusal(content: bytes, shown: str) -> Verdict | None:
+    """The verdict on a file that is not even to be compiled."""
+    if b"\0" in content:
+        return Verdict("compile-error", f"{shown} is not UTF-8 text. Save it as UTF-8.")
+    if outside := re.search(rb'(?m)^[ \t]*#[ \t]*include\s*["<](/|[^">\n]*\.\.)', content):
+        line = content.count(b"\n", 0, outside.start()) + 1
+        rule = "an exercise may include only standard, CUDA and book/ headers"
+        return Verdict("compile-error", f"{shown}:{line}: error: {rule}")
+    return None
+
+
+def is_unfused(exercise: Exercise) -> bool:
+    return bool(re.search(r"(?m)^// nvcc: -fmad=false", exercise.checks.read_text("utf-8-sig")))
+
+
 def _build(
     build: Path, exercise: Exercise, source: Path, environment: Mapping[str, str]
 ) -> Verdict | None:
-    unfused = bool(re.search(r"(?m)^// nvcc: -fmad=false", exercise.checks.read_text("utf-8-sig")))
+    unfused = is_unfused(exercise)
     listed = build / "exercises" / f"{_stem(exercise)}.txt"
     values = {
         "{source}": str(source),
@@ -100,8 +121,12 @@ def _build(
         if status is None or status < 0:
             return Verdict("compile-error", "The compiler took too long, and was stopped.")
         if status != 0:
-            return Verdict("compile-error", _compiler_text(printed + said))
+            return compile_error(printed + said)
     return None
+
+
+def compile_error(said: str) -> Verdict:
+    return Verdict("compile-error", _compiler_text(said))
 
 
 def _compiler_text(said: str) -> str:
@@ -124,15 +149,18 @@ def run(
     environment: Mapping[str, str] = os.environ,
     trace: Path | None = None,
 ) -> Verdict:
-    """Runs linked checks. common/exercises/verdict.cpp writes the lines that start with "== "."""
+    """Runs linked checks."""
     # A setting of the reader's, such as one that profiles, could turn the simulator's checks off.
     clean = {name: value for name, value in environment.items() if "CUDA_SIM_" not in name}
     clean["CUDA_SIM_HANG_STEPS"] = str(_HANG_STEPS)
     clean["CUDA_SIM_TRACE"] = str(trace or "")
-    status, printed, said = _limited([str(program)], folder, clean, CPU_SECONDS)
-    said = re.sub(
-        r"(?m)^\?:0: note: .*\n", "", said
-    )  # About a line of the checks, not the reader's.
+    return judge(*_limited([str(program)], folder, clean, CPU_SECONDS))
+
+
+def judge(status: int | None, printed: str, said: str) -> Verdict:
+    """Reads a run. common/exercises/verdict.cpp writes the lines that start with "== "."""
+    said = re.sub(r"(?m)^\?:0: note: .*\n", "", said)  # About the checks' lines, not the reader's.
+    said = re.sub(r"; if it is only long, raise .*", "", said)  # Here the limit is fixed.
     passed = "\n== passed\n" in said
     if passed and status == 0:
         return Verdict("solved")
@@ -189,9 +217,10 @@ def _limited(
             ):
                 with suppress(ProcessLookupError, ValueError):  # It is over, or limited already.
                     resource.prlimit(process.pid, kind, (limit, resource.getrlimit(kind)[1]))
-            status: int | None = process.wait(WALL_SECONDS)
-        except subprocess.TimeoutExpired:
-            status = None
+            deadline = time.monotonic() + WALL_SECONDS
+            while (status := process.poll()) is None:
+                if _abandoned.wait(0.005) or time.monotonic() > deadline:
+                    break
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
