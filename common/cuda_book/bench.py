@@ -8,6 +8,7 @@ import io
 import subprocess
 from contextlib import suppress
 from pathlib import Path
+from typing import Protocol
 
 from cuda_book import backend, build, chapters, install, paths, quotes, recorder, records
 from cuda_book.backend import Backend
@@ -32,7 +33,63 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         authors.add_argument(option, action="store_true", help=purpose)
 
 
-def run(args: argparse.Namespace) -> int:
+class Machine(Protocol):
+    """Where the programs run."""
+
+    name: str  # The back end's.
+
+    def prepare(self, named: list[Chapter], with_outputs: bool) -> None: ...
+
+    def blank(self, chapter: Chapter) -> Record: ...
+
+    def with_timings(self, record: Record, chapter: Chapter) -> Record: ...
+
+    def with_peers(self, record: Record, chapter: Chapter, required: bool) -> Record | None: ...
+
+    def transcript(self, chapter: Chapter, output: Output) -> Transcript: ...
+
+
+class ThisMachine:
+    def __init__(self, chosen: Backend) -> None:
+        self.chosen, self.name = chosen, chosen.name
+
+    def prepare(self, named: list[Chapter], with_outputs: bool) -> None:
+        """Uses every core. Any failure comes up again, and is reported, in its chapter's turn."""
+        programs = []
+        for chapter in named if with_outputs else []:
+            with suppress(BookError):
+                outputs = ChapterFigures(chapter.folder).outputs(self.name)
+                programs += [recorder.program(chapter, one) for one in outputs if not one.is_script]
+        benches = [chapter for chapter in named if self.chosen.gpu and _has(chapter, "bench.cu")]
+        build.ahead(self.chosen, list(dict.fromkeys(programs)), benches)
+
+    def blank(self, chapter: Chapter) -> Record:
+        return recorder.blank(self.chosen, chapter)
+
+    def with_timings(self, record: Record, chapter: Chapter) -> Record:
+        return recorder.with_timings(record, build.chapter_bench(self.chosen, chapter))
+
+    def with_peers(self, record: Record, chapter: Chapter, required: bool) -> Record | None:
+        """None if there is no PyTorch for them."""
+        if not (python := install.find_python("torch")):
+            return None
+        try:
+            return recorder.with_peers(record, chapter, python)
+        except BookError:
+            probe = [
+                str(python),
+                "-c",
+                "import sys, torch; sys.exit(not torch.cuda.is_available())",
+            ]
+            if required or not subprocess.run(probe, capture_output=True).returncode:
+                raise
+            return None
+
+    def transcript(self, chapter: Chapter, output: Output) -> Transcript:
+        return recorder.transcript(self.chosen, chapter, output)
+
+
+def run(args: argparse.Namespace, machine: Machine | None = None) -> int:
     if args.record or args.quote:
         paths.require_working_copy()
     named = list(dict.fromkeys(chapters.find(name) for name in args.chapters))
@@ -43,15 +100,15 @@ def run(args: argparse.Namespace) -> int:
     if not named:
         raise BookError("name a chapter to time, as in: book bench stencil")
 
-    chosen = _backend(args)
+    machine = machine or ThisMachine(_backend(args))
     if args.out:
         install.rerun_with("matplotlib")
         args.out.mkdir(parents=True, exist_ok=True)
-    _build_together(chosen, named, args.record)
+    machine.prepare(named, args.record)
     failed = []
     for chapter in named:
         try:
-            _bench(chosen, chapter, args)
+            _bench(machine, chapter, args)
         except BookError as error:
             say(f"book: {chapter.name}: {error}")
             failed.append(chapter.name)
@@ -68,39 +125,24 @@ def _backend(args: argparse.Namespace) -> Backend:
     instead = (
         "`--record --on sim` records just the simulated outputs"
         if args.record
-        else "`book profile` counts a kernel's work without one"
+        else "--remote can use another machine's, and `book profile` counts work without one"
     )
     raise BookError(f"timing needs a GPU: {reason}. {instead}.")
-
-
-def _build_together(chosen: Backend, named: list[Chapter], with_outputs: bool) -> None:
-    """Uses every core. Any failure comes up again, and is reported, in its own chapter's turn."""
-    programs = []
-    for chapter in named if with_outputs else []:
-        with suppress(BookError):
-            outputs = ChapterFigures(chapter.folder).outputs(chosen.name)
-            programs += [
-                recorder.program(chapter, output) for output in outputs if not output.is_script
-            ]
-    benches = [chapter for chapter in named if chosen.gpu and _has(chapter, "bench.cu")]
-    build.ahead(chosen, list(dict.fromkeys(programs)), benches)
 
 
 def _has(chapter: Chapter, file: str) -> bool:
     return (chapter.folder / file).is_file()
 
 
-def _bench(chosen: Backend, chapter: Chapter, args: argparse.Namespace) -> None:
+def _bench(machine: Machine, chapter: Chapter, args: argparse.Namespace) -> None:
     declared = ChapterFigures(chapter.folder)
-    outputs = declared.outputs(chosen.name) if args.record else []
-    record = recorder.blank(chosen, chapter)
-    if chosen.gpu and (_has(chapter, "bench.cu") or not outputs):
-        python = install.find_python("torch") if _has(chapter, "peers.py") else None
-        if args.record and _has(chapter, "peers.py") and not python:
-            raise BookError("the book's record needs its peers, and no Python here has PyTorch.")
-        record = recorder.with_timings(record, build.chapter_bench(chosen, chapter))
+    outputs = declared.outputs(machine.name) if args.record else []
+    record = machine.blank(chapter)
+    if machine.name == "gpu" and (_has(chapter, "bench.cu") or not outputs):
+        record = machine.with_timings(record, chapter)
         try:
-            record = _with_peers(record, chapter, python, required=args.record)
+            if _has(chapter, "peers.py"):
+                record = _with_peers(machine, record, chapter, required=args.record)
         finally:  # GPU time is dear, so what was measured is shown whatever fails after it.
             print(results_table(chapter.name, record), flush=True)
             if args.out:
@@ -110,35 +152,30 @@ def _bench(chosen: Backend, chapter: Chapter, args: argparse.Namespace) -> None:
         return
 
     if args.record:
-        _record(chosen, chapter, record, outputs)
+        _record(machine, chapter, record, outputs)
     else:
         path = records.runs_folder(chapter.folder) / records.file_name(record.device)
         records.save(record, path)
         say(f"Saved {paths.display(path)}. `book read` shows it beside the book's figures.")
 
 
-def _with_peers(record: Record, chapter: Chapter, python: Path | None, required: bool) -> Record:
-    if not _has(chapter, "peers.py"):
-        return record
-    if python:
-        try:
-            return recorder.with_peers(record, chapter, python)
-        except BookError:
-            probe = "import sys, torch; sys.exit(not torch.cuda.is_available())"
-            if (
-                required
-                or not subprocess.run([python, "-c", probe], capture_output=True).returncode
-            ):
-                raise
-    say("Leaving out the PyTorch peers: no Python here has a PyTorch that can use the GPU.")
+def _with_peers(machine: Machine, record: Record, chapter: Chapter, required: bool) -> Record:
+    if whole := machine.with_peers(record, chapter, required):
+        return whole
+    reason = "no Python has a PyTorch that can use the GPU"
+    if required:
+        raise BookError(f"the book's record needs its peers, and {reason}.")
+    say(f"Leaving out the PyTorch peers: {reason}.")
     return record
 
 
-def _record(chosen: Backend, chapter: Chapter, record: Record, outputs: list[Output]) -> None:
+def _record(machine: Machine, chapter: Chapter, record: Record, outputs: list[Output]) -> None:
     for output in outputs:
         if output.invocation not in record.outputs:
-            record.outputs[output.invocation] = recorder.transcript(chosen, chapter, output)
-    name = records.file_name(record.device) if chosen.gpu else records.BOOK_RECORDS["sim"]
+            record.outputs[output.invocation] = machine.transcript(chapter, output)
+    name = (
+        records.BOOK_RECORDS["sim"] if machine.name == "sim" else records.file_name(record.device)
+    )
     path = chapter.folder / "results" / name
     records.save(record, path)
     say(f"Recorded {paths.display(path)}")

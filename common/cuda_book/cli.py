@@ -4,8 +4,10 @@ import argparse
 import difflib
 import importlib
 import os
+import re
 import signal
 import sys
+from contextlib import suppress
 
 from cuda_book.errors import BookError, say
 
@@ -26,9 +28,22 @@ COMMANDS = {
     "doctor": ("doctor", "show what was found on this machine, and what is missing"),
     "init": ("init", "make a working copy of the book, or bring one up to date"),
 }
+# These have a module of the same name in remote/, whose run() also takes the cluster.
+REMOTE_COMMANDS = ("run", "test", "check", "profile", "bench", "doctor")
+
+
+class _Stopped(KeyboardInterrupt):
+    """A kill or a closed terminal, which unwinds as Ctrl-C does, so that no child is left over."""
+
+
+def _stop(number: int, _frame: object) -> None:
+    raise _Stopped(number)
 
 
 def main() -> int:
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(number, _stop)
     try:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
@@ -40,9 +55,10 @@ def main() -> int:
         return 128 + signal.SIGPIPE
     except OSError as error:
         say(f"book: {error.filename}: {error.strerror}." if error.filename else f"book: {error}")
-    except KeyboardInterrupt:
-        say("\nbook: interrupted.")
-        return 128 + signal.SIGINT
+    except KeyboardInterrupt as stop:
+        with suppress(OSError):  # The terminal may be gone.
+            say("\nbook: interrupted.")
+        return 128 + int(stop.args[0] if isinstance(stop, _Stopped) else signal.SIGINT)
     return 1
 
 
@@ -56,6 +72,8 @@ def _dispatch(words: list[str]) -> int:
         _overview().print_help()
         return 0
     name = words[0].lower()
+    if name.startswith("-") and (meant := [word for word in words if word in COMMANDS]):
+        raise BookError(f"options go after the command, as in: book {meant[0]} ... {words[0]} ...")
     if name not in COMMANDS:
         nearest = difflib.get_close_matches(name, COMMANDS, n=1)
         advice = f"Did you mean {nearest[0]}?" if nearest else f"There are: {', '.join(COMMANDS)}."
@@ -65,11 +83,53 @@ def _dispatch(words: list[str]) -> int:
     command = importlib.import_module(f"cuda_book.{module}")
     parser = argparse.ArgumentParser(f"book {name}", description=f"{summary}.", allow_abbrev=False)
     command.add_arguments(parser)
-    args = parser.parse_intermixed_args(words[1:])
+    if name in REMOTE_COMMANDS:
+        _add_remote_arguments(parser)
+    args = _parse(parser, words[1:])
     if program_arguments and "program_arguments" not in args:
         parser.error("this command takes nothing after --")
     args.program_arguments = program_arguments
+    if name in REMOTE_COMMANDS and (args.remote, args.slurm, args.setup) != (None, None, None):
+        return _run_remotely(module, args)
     return int(command.run(args))
+
+
+def _add_remote_arguments(parser: argparse.ArgumentParser) -> None:
+    remote = parser.add_argument_group("on another machine")
+    remote.add_argument("--remote", metavar="HOST", help="build and run there, through your ssh")
+    remote.add_argument("--slurm", metavar="OPTIONS", help='run under srun: "--gres=gpu:1 -t 5"')
+    remote.add_argument("--setup", metavar="COMMAND", help='run this first: "module load cuda"')
+
+
+def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    # argparse would take srun's options for ours.
+    if words[-1:] == ["--slurm"]:
+        parser.error("argument --slurm: expected one argument")
+    rest = iter(words)
+    words = [f"{word}={next(rest)}" if word == "--slurm" else word for word in rest]
+    args, unknown = parser.parse_known_intermixed_args(words)
+    if unknown:
+        options = re.findall(r"--[a-z-]+", parser.format_usage())
+        typed = [word.partition("=")[0] for word in unknown if word.startswith("-")]
+        nearest = [
+            near for word in typed for near in difflib.get_close_matches(word, options, 1, 0.7)
+        ]
+        advice = f". Did you mean {nearest[0]}?" if nearest else ""
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{advice}")
+    return args
+
+
+def _run_remotely(module: str, args: argparse.Namespace) -> int:
+    from cuda_book.remote.cluster import Cluster
+
+    if args.remote is None:
+        raise BookError("--slurm and --setup go with --remote HOST.")
+    if not re.fullmatch(r"\w[\w.@:%/+\[\]-]*", args.remote):
+        raise BookError(f"--remote needs a host as ssh knows it, not {args.remote!r}.")
+    if getattr(args, "on", None) == "sim":
+        raise BookError("--remote is for a GPU. The simulator runs here, so leave out --remote.")
+    with Cluster(args.remote, args.setup, args.slurm) as cluster:
+        return int(importlib.import_module(f"cuda_book.remote.{module}").run(args, cluster))
 
 
 def _overview() -> argparse.ArgumentParser:

@@ -11,7 +11,7 @@ import re
 import statistics
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from cuda_book.errors import BookError, say
 from cuda_book.tables import format_table
 
 Kernel = dict[str, Any]
+LoggedRun = Callable[[], tuple[int, str]]  # Runs the program: gives its exit status, and a log.
 
 # For each field of ours: Nsight Compute's metric, and the factor from that metric's base unit.
 METRICS = {
@@ -43,6 +44,9 @@ _COLUMNS = {
 }
 # Nsight Compute replays a launch several times, so a kernel in a long loop must be cut short.
 _FIRST_TWENTY_LAUNCHES = ":::^([1-9]|1[0-9]|20)$"
+NCU_OPTIONS = ["--csv", "--page", "raw", "--print-units", "base", "--clock-control", "none"]
+NCU_OPTIONS += ["--kernel-id", _FIRST_TWENTY_LAUNCHES]
+NCU_OPTIONS += ["--metrics", ",".join(name for name, _ in METRICS.values())]
 
 
 def measure(
@@ -51,13 +55,36 @@ def measure(
     """Returns the program's exit status, and a row for each kernel and shape of launch."""
     executable = build.built(backend, program)
     say(f"Profiling on {backend.description}.")
+
+    def logged(command: Sequence[str | Path], **variables: str) -> tuple[int, str]:
+        log.write_text("")
+        status = run.execute([*command, *arguments], os.environ | variables, stdout=sys.stderr)
+        return status, log.read_text("utf-8", "replace")
+
+    def under_ncu() -> tuple[int, str]:
+        assert backend.gpu
+        ncu = toolchain.toolkit_program(backend.gpu, "ncu", "nsight-compute")
+        # Nsight Compute writes its numbers in the locale's style.
+        return logged([ncu, "--log-file", log, *NCU_OPTIONS, executable], LC_ALL="C")
+
+    def watched() -> tuple[int, str]:
+        watching = build.built(backend, dataclasses.replace(program, watch_launches=True))
+        return logged([watching], BOOK_LAUNCH_LOG=str(log))
+
     with tempfile.TemporaryDirectory() as scratch:
-        try:
-            status, launches = _achieved(backend, [str(executable), *arguments], Path(scratch))
-        except BookError as reason:
-            say(f"Achieved occupancy cannot be measured here: {reason}")
-            say("Running the program for its theoretical occupancy instead.")
-            status, launches = _theoretical(backend, program, arguments, Path(scratch))
+        log = Path(scratch, "log")
+        return measure_with(under_ncu, watched)
+
+
+def measure_with(under_ncu: LoggedRun, watched: LoggedRun) -> tuple[int, list[Kernel]]:
+    try:
+        status, log = under_ncu()
+        launches = _achieved(log or "==ERROR== it wrote no log." * (status != 0))
+    except BookError as reason:
+        say(f"Achieved occupancy cannot be measured here: {reason}")
+        say("Running the program for its theoretical occupancy instead.")
+        status, log = watched()
+        launches = _theoretical(log)
     return status, _medians(launches)
 
 
@@ -94,17 +121,7 @@ def read_log(log: str) -> list[Kernel]:
     ]
 
 
-def _achieved(backend: Backend, command: list[str], scratch: Path) -> tuple[int, list[Kernel]]:
-    assert backend.gpu
-    log = scratch / "ncu.csv"
-    ncu = [str(toolchain.toolkit_program(backend.gpu, "ncu", "nsight-compute"))]
-    ncu += ["--csv", "--page", "raw", "--print-units", "base", "--log-file", str(log)]
-    ncu += ["--clock-control", "none", "--kernel-id", _FIRST_TWENTY_LAUNCHES]
-    ncu += ["--metrics", ",".join(name for name, _ in METRICS.values())]
-    # Nsight Compute writes its numbers in the locale's style.
-    status = run.execute([*ncu, *command], {**os.environ, "LC_ALL": "C"}, stdout=sys.stderr)
-
-    text = log.read_text("utf-8", "replace") if log.exists() else "==ERROR== it wrote no log."
+def _achieved(text: str) -> list[Kernel]:
     if "ERR_NVGPUCTRPERM" in text:
         raise BookError(
             "the driver lets only administrators read this GPU's counters (ERR_NVGPUCTRPERM). "
@@ -116,23 +133,16 @@ def _achieved(backend: Backend, command: list[str], scratch: Path) -> tuple[int,
         raise BookError(f"Nsight Compute failed: {errors[0]}")
     if launches:
         say("Any times that the program printed include the profiler's own work.")
-    return status, launches
+    return launches
 
 
-def _theoretical(
-    backend: Backend, program: build.Program, arguments: Sequence[str], scratch: Path
-) -> tuple[int, list[Kernel]]:
-    executable = build.built(backend, dataclasses.replace(program, watch_launches=True))
-    log = scratch / "launches.json"
-    log.touch()
-    environment = {**os.environ, "BOOK_LAUNCH_LOG": str(log)}
-    status = run.execute([executable, *arguments], environment, stdout=sys.stderr)
-    launches = [json.loads(line) for line in log.read_text("utf-8").splitlines()]
+def _theoretical(log: str) -> list[Kernel]:
+    launches = [json.loads(line) for line in log.splitlines()]
     for launch in launches:
         launch["kernel"] = _short_name(launch["kernel"])
         share = launch.pop("resident_threads") / launch.pop("most_threads")
         launch["theoretical_occupancy"] = 100 * share
-    return status, launches
+    return launches
 
 
 def _medians(launches: Iterable[Kernel]) -> list[Kernel]:

@@ -30,16 +30,20 @@ def run(args: argparse.Namespace) -> int:
     chosen = backend.choose(args.on)
     measure = occupancy.measure if chosen.gpu else _count
     status, rows = measure(chosen, program, args.program_arguments)
+    report(args, rows, on_gpu=bool(chosen.gpu))
+    if chosen.gpu and not args.on:
+        say("For counts on each source line, add --on sim.")
+    return status
+
+
+def report(args: argparse.Namespace, rows: Sequence[Row], on_gpu: bool) -> None:
     if args.json:
         print(json.dumps(rows, indent=2))
     elif rows:
         say("")
-        print(occupancy.format_kernels(rows) if chosen.gpu else format_lines(rows))
+        print(occupancy.format_kernels(rows) if on_gpu else format_lines(rows))
     if not rows:
         say("There is nothing to show: no kernel ran to its end.")
-    if chosen.gpu and not args.on:
-        say("For counts on each source line, add --on sim.")
-    return status
 
 
 def _count(

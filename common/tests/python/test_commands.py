@@ -55,6 +55,9 @@ def test_one_slip_in_a_name_suggests_that_chapter():
         (["rnu"], "Did you mean run?"),
         (["run", "vectoradd"], "Did you mean 02-vector-add?"),
         (["test", "vector"], "Did you mean 02-vector-add?"),
+        (["--on", "sim", "run", "2"], "options go after the command"),
+        (["check", "stencl"], "Did you mean 08-stencil?"),
+        (["run", "upload"], "`./book check upload`"),
         (["run", "99"], "no chapter '99'"),
         (["run", ""], "no chapter ''"),
         (["run", "min.cu"], "Did you mean mine.cu?"),
@@ -74,6 +77,12 @@ def test_a_mistake_gets_one_line(book, write, words, message):
     assert (done.returncode, done.stdout) == (1, "")
     assert message in done.stderr
     assert done.stderr.count("\n") == 1
+
+
+def test_a_mistyped_option_suggests_the_nearest(book):
+    done = book("check", "--wach")
+    assert done.returncode == 2
+    assert "Did you mean --watch?" in done.stderr
 
 
 def test_only_programs_take_arguments(book):
