@@ -1,0 +1,76 @@
+// Times the ladder beside cuBLAS, and its last step on shapes of every kind.
+#include <iterator>
+#include <string>
+#include <vector>
+
+#include "book/bench.h"
+#include "book/cublas.h"
+#include "book/random.h"
+#include "ladder.cuh"
+#include "reference.cuh"
+
+namespace {
+
+struct Bench {
+  book::Record record;
+  book::Cublas cublas;
+  Workspace workspace;
+
+  /// Times the steps from `first_step` on.
+  void time_case(Shape shape, int first_step) {
+    const int m = shape.m, k = shape.k, n = shape.n;
+    const std::string name = std::to_string(m) + "x" + std::to_string(k) + "x" + std::to_string(n);
+    const std::size_t bytes = sizeof(float) * (m * k + k * n + m * n);
+    const int copies = book::copies_for(bytes);
+    if (!book::fits(name, bytes * copies)) return;
+    const Plan plan = plan_for(shape, workspace);
+    record.start_case(name, {{"flops", 2.0 * m * k * n},
+                             {"tile_rows", plan.rows},
+                             {"tile_columns", plan.columns},
+                             {"parts", book::ceil_div(k, plan.part)}});
+
+    const std::vector<float> a = book::random_vector<float>(m * k, -1, 1, 1);
+    const std::vector<float> b = book::random_vector<float>(k * n, -1, 1, 2);
+    const Reference reference(a, b, shape);
+    const book::Rotation<float> x(a, copies), y(b, copies), out(m * n, copies);
+    const auto add = [&](const char* variant, const char* role, auto call) {
+      const book::Comparison comparison = reference.check(out.result_of([&] { call(0); }));
+      record.require_right(variant, comparison);
+      record.add(variant, role, book::time_calls(copies, call),
+                 {{"worst_error", comparison.worst_error}});
+    };
+    for (const Step* step = kLadder + first_step; step != std::end(kLadder); ++step) {
+      add(step->name, step == kLadder ? "plain" : "book",
+          [&](int copy) { step->launch(x[copy], y[copy], out[copy], shape, workspace); });
+    }
+    // Its default mode keeps the precision of float, and so does not use tensor cores.
+    add("cuBLAS", "peer", [&](int copy) {
+      const float one = 1, zero = 0;
+      book::check(cublasSgemm(cublas.handle(), CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, y[copy], n,
+                              x[copy], k, &zero, out[copy], n));
+    });
+  }
+};
+
+}  // namespace
+
+int main() {
+  constexpr int kAll = 0, kLastTwo = 4, kLast = 5;
+  Bench bench;
+  bench.time_case({4096, 4096, 4096}, kAll);
+  bench.time_case({511, 1023, 4094}, kAll);
+  for (const Shape shape : {Shape{512, 512, 512}, {16, 4096, 4096}})
+    bench.time_case(shape, kLastTwo);
+  for (const Shape shape : {Shape{2500, 2500, 2500},
+                            {1000, 999, 1001},
+                            {128, 128, 128},
+                            {4096, 4096, 16},
+                            {4096, 16, 4096},
+                            {100'000, 32, 32},
+                            {64, 65'536, 64},
+                            {4096, 4096, 1},
+                            {1, 1'000'000, 1}}) {
+    bench.time_case(shape, kLast);
+  }
+  bench.record.print();
+}

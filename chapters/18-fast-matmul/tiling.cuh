@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+
+#include "product.cuh"
+
+/// A block computes `Rows` x `Columns` of C from slices that are `Depth` deep, and each thread a
+/// patch of that. A pipeline keeps `Stages` slices in shared memory.
+template <int Rows, int Columns, int Depth, int PatchRows, int PatchColumns, int Stages>
+struct Tiling {
+  static constexpr int kRows = Rows, kColumns = Columns, kDepth = Depth, kStages = Stages;
+  static constexpr int kPatchRows = PatchRows, kPatchColumns = PatchColumns;
+  static constexpr int kDown = Rows / PatchRows, kAcross = Columns / PatchColumns;
+  static constexpr int kThreads = kDown * kAcross;
+  static constexpr int kResident = 512 / kThreads;  // That leaves each thread 128 registers.
+
+  static int tiles(Shape shape) {
+    return book::ceil_div(shape.m, Rows) * book::ceil_div(shape.n, Columns);
+  }
+
+  /// Where this block's tile starts, as (column, row). A grid's `y` would limit C's height.
+  __device__ static int2 corner(Shape shape) {
+    const int tile = blockIdx.x, across = book::ceil_div(shape.n, Columns);
+    return {tile % across * Columns, tile / across * Rows};
+  }
+};
+
+using LargeTiling = Tiling<128, 128, 16, 8, 8, 2>;
+
+/// A's part is transposed, so that the rows which a thread needs lie side by side.
+template <typename T>
+struct alignas(16) Slice {
+  float a[T::kDepth][T::kRows + 4];  // The padding spreads a column over the banks.
+  float b[T::kDepth][T::kColumns];
+};
+
+/// Whether every row of B and of C starts on 16 bytes, so that four floats can move at once.
+inline bool rows_are_aligned(const float* b, const float* c, Shape shape) {
+  const auto addresses = reinterpret_cast<std::uintptr_t>(b) | reinterpret_cast<std::uintptr_t>(c);
+  return shape.n % 4 == 0 && addresses % 16 == 0;
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cub/device/device_reduce.cuh>
+
+#include "one_call.cuh"
+
+inline std::int64_t distance_with_cub(Recordings in, Kept& kept) {
+  kept.workspace.run([&](void* memory, std::size_t& bytes) {
+    return cub::DeviceReduce::Sum(memory, bytes, terms_of(in), kept.total.data(), in.n);
+  });
+  return static_cast<std::int64_t>(kept.total.to_host()[0]);
+}

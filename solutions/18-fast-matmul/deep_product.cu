@@ -1,0 +1,22 @@
+// Exercise 18.4: A small result, a long sum
+//
+// C has at most 16 rows and 16 columns, but k may be in the thousands. This launch leaves all the
+// work to one block. Split k among many blocks, so that no thread uses global memory more than 300
+// times. The sums may be added in any order.
+constexpr int kSide = 16, kPart = 64;
+
+__global__ void multiply(const float* a, const float* b, float* c, int m, int k, int n) {
+  const int row = threadIdx.y, column = threadIdx.x;
+  if (row >= m || column >= n) return;
+
+  const int first = blockIdx.x * kPart, last = min(first + kPart, k);
+  float sum = 0;
+  for (int i = first; i < last; ++i) sum += a[row * k + i] * b[i * n + column];
+  atomicAdd(&c[row * n + column], sum);
+}
+
+// A is m x k and B is k x n. All three sizes are at least 1.
+void launch_multiply(const float* a, const float* b, float* c, int m, int k, int n) {
+  cudaMemset(c, 0, sizeof(float) * m * n);
+  multiply<<<(k + kPart - 1) / kPart, dim3(kSide, kSide)>>>(a, b, c, m, k, n);
+}
