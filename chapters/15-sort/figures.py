@@ -1,0 +1,35 @@
+"""What the pages quote from the records."""
+
+from cuda_book.figures import Ladder, Output, Ratio, Table, Time, Value, format_ratio, format_time
+from cuda_book.records import Record
+
+LARGE = "2^26"
+MERGE, RADIX, REGROUPED, LAST = "merge sort", "count, scan, scatter", "regrouped", "large tiles"
+
+
+def every_case(record: Record) -> list[list[str]]:
+    return [
+        [
+            case,
+            *(format_time(record.us(case, variant)) for variant in ("CUB", LAST)),
+            format_ratio(record.us(case, "CUB") / record.us(case, LAST)),
+        ]
+        for case in record.cases
+    ]
+
+
+FIGURES = {
+    "gpu-run": Output(),
+    "simulated-run": Output(on="sim"),
+    "unstable-gpu": Output("broken/unstable.cu"),
+    "ladder": Ladder(LARGE, "Sorting 2^26 keys"),
+    "every-case": Table(["Keys", "CUB", "Last step", "Lead"], every_case),
+    "radix-gain": Ratio(LARGE, MERGE, RADIX),
+    "regroup-gain": Ratio(LARGE, RADIX, REGROUPED),
+    "regrouped-time": Time(LARGE, REGROUPED),
+    "sweep-time": Time(LARGE, "one sweep"),
+    "last-time": Time(LARGE, LAST),
+    "cub-time": Time(LARGE, "CUB"),
+    "lead": Ratio(LARGE, "CUB", LAST),
+    "traffic-time": Value(lambda record: format_time(4.5 * record.us(LARGE, "one copy"))),
+}
