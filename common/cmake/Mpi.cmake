@@ -3,11 +3,18 @@
 # Links these targets with MPI, if there is one, and sets MPI_CXX_FOUND.
 function(book_link_mpi)
   set(MPI_CXX_SKIP_MPICXX ON)  # The C++ bindings, which the standard has dropped.
+  # The linker that `book` installs does not search the system's folders for what libmpi itself
+  # needs. The loader does.
+  set(trust_loader "")
+  if(LINUX)
+    set(trust_loader -Wl,--allow-shlib-undefined)
+  endif()
+  string(APPEND CMAKE_EXE_LINKER_FLAGS " ${trust_loader}")
   find_package(MPI QUIET COMPONENTS CXX)
   set(MPI_CXX_FOUND ${MPI_CXX_FOUND} PARENT_SCOPE)
   foreach(target IN LISTS ARGN)
     if(MPI_CXX_FOUND AND TARGET ${target})
-      target_link_libraries(${target} PRIVATE MPI::MPI_CXX)
+      target_link_libraries(${target} PRIVATE MPI::MPI_CXX ${trust_loader})
       target_compile_definitions(${target} PRIVATE BOOK_MPI=1)
     endif()
   endforeach()

@@ -32,7 +32,7 @@ def is_installed() -> bool:
 
 
 def is_used_by(program: Program) -> bool:
-    return _mentions(program, rf'#\s*include\s*[<"]mpi\.h|\b{MACRO}\b')
+    return _mentions(program, rf'#\s*include\s*[<"]mpi\.h|\bMPI_\w+\(|\b{MACRO}\b')
 
 
 def linked(program: Program, wanted: bool = False) -> Program:

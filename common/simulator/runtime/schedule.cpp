@@ -25,7 +25,8 @@ void add_to_schedule(const book::Piece& piece) {
   const std::size_t added = pieces.size();
   pieces.push_back(piece);
   starts.push_back(timeline.current().start);
-  for (std::size_t earlier = added; earlier-- > 0 && starts[earlier] >= timeline.settled();) {
+  for (std::size_t earlier = added; earlier-- > 0;) {
+    if (starts[earlier] < timeline.settled()) break;
     if (timeline.unordered_at(starts[earlier]) == nullptr) continue;
     pieces[earlier].beside.push_back(added);
     pieces[added].beside.push_back(earlier);
