@@ -1,0 +1,64 @@
+"""What the pages quote from the records."""
+
+from cuda_book.figures import (
+    Ladder,
+    Lines,
+    Output,
+    Ratio,
+    Table,
+    Time,
+    Timeline,
+    format_ratio,
+    format_time,
+)
+from cuda_book.records import Record
+
+BIG = "2^26"
+STAGES, DIRECT, THRUST = "a stream per stage", "direct access", "Thrust, direct"
+BOTH = "both copies at once"
+
+
+def every_case(record: Record) -> list[list[str]]:
+    return [
+        [
+            case,
+            *(format_time(record.us(case, v)) for v in ("pinned", STAGES, DIRECT, THRUST, BOTH)),
+            format_ratio(record.us(case, THRUST) / record.us(case, DIRECT)),
+        ]
+        for case in (row["case"] for row in record.select(variant=DIRECT))
+    ]
+
+
+FIGURES = {
+    "gpu-run": Output(),
+    "simulated-run": Output(on="sim"),
+    "no-event-gpu": Output("broken/no_event.cu"),
+    "refilled-simulated": Output("broken/refilled.cu", on="sim"),
+    "wait-in-capture": Output("broken/wait_in_capture.cu", on="sim"),
+    "timeline": Timeline(
+        ["1 chunk", "4 chunks", "16 chunks"],
+        ["copy in", "kernel", "copy out"],
+        "2^26 keys through three streams",
+    ),
+    "ladder": Ladder(BIG, "Scrambling 2^26 keys, from host memory to host memory"),
+    "launches": Ladder("launches", "400 rounds on 10,000 keys in device memory"),
+    "managed": Ladder("managed", "Scrambling 2^24 keys"),
+    "chunks": Lines("chunks", "chunks", "keys", "A stream per stage", "Chunks", "Keys"),
+    "every-case": Table(
+        ["Keys", "Pinned", "Stages", "Direct", "Thrust", "Both copies", "Lead"], every_case
+    ),
+    "pageable-time": Time(BIG, "pageable"),
+    "pinned-time": Time(BIG, "pinned"),
+    "kernel-time": Time(BIG, "kernel"),
+    "in-time": Time(BIG, "copy in"),
+    "out-time": Time(BIG, "copy out"),
+    "both-time": Time(BIG, BOTH),
+    "direct-time": Time(BIG, DIRECT),
+    "thrust-time": Time(BIG, THRUST),
+    "pinning-time": Time("pinning", "allocate and free"),
+    "graph-making-time": Time("launches", "making the graph"),
+    "pinning-gain": Ratio(BIG, "pageable", "pinned"),
+    "overlap-gain": Ratio(BIG, "pinned", STAGES),
+    "graph-gain": Ratio("launches", "launch by launch", "graph replay"),
+    "prefetch-gain": Ratio("managed", "managed", "managed, prefetched"),
+}
