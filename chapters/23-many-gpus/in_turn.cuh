@@ -1,0 +1,13 @@
+#pragma once
+
+#include "exchange.cuh"
+
+inline void heat_in_turn(Slab& slab, const Exchange& exchange, int steps) {
+  const book::Stream stream;
+  for (int step = 0; step < steps; ++step) {
+    exchange.swap_halos(slab, stream);
+    slab.update(0, slab.rows, stream);
+    slab.advance();
+  }
+  book::check(cudaDeviceSynchronize());
+}

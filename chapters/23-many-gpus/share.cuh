@@ -1,0 +1,15 @@
+#pragma once
+
+#include <algorithm>
+
+/// Some consecutive rows of the plate.
+struct Share {
+  int first, rows;
+};
+
+/// Deals out the rows as evenly as can be. The first parts get one more, so any that get none at
+/// all come last.
+inline Share share_of(int rows, int part, int parts) {
+  const int each = rows / parts, spare = rows % parts;
+  return {part * each + std::min(part, spare), each + (part < spare ? 1 : 0)};
+}

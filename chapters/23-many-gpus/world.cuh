@@ -1,0 +1,27 @@
+#pragma once
+
+#include <mpi.h>
+
+#include "book/check.h"
+
+/// This process's place among all those that were started together.
+struct World {
+  World() {
+    MPI_Init(nullptr, nullptr);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+
+    // Each machine numbers its own GPUs from 0, so find this rank's number on its own machine.
+    MPI_Comm machine;
+    int local_rank = 0, gpus = 0;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+    MPI_Comm_rank(machine, &local_rank);
+    MPI_Comm_free(&machine);
+    book::check(cudaGetDeviceCount(&gpus));
+    gpu = local_rank % gpus;
+    book::check(cudaSetDevice(gpu));
+  }
+  ~World() { MPI_Finalize(); }
+
+  int rank = 0, ranks = 1, gpu = 0;
+};
