@@ -1,0 +1,50 @@
+"""What the pages quote from the records."""
+
+from cuda_book.figures import Ladder, Output, Ratio, Table, Time, Value, format_ratio, format_time
+from cuda_book.records import Record
+
+SMALL, LARGE, ODD = "8192x8192 3x3", "8192x8192 7x7", "8191x8191 7x7"
+PLAIN, CONSTANT, HALO = "thread per pixel", "constant weights", "halo tile"
+COLUMNS, PATCHES, SHEARED = "columns", "patches", "sheared patches"
+
+
+def every_case(record: Record) -> list[list[str]]:
+    table = []
+    for case in record.cases:
+        peer = min(record.select(case=case, role="peer"), key=lambda row: row["median_us"])
+        table.append(
+            [
+                case,
+                *(format_time(record.us(case, v)) for v in (PLAIN, SHEARED, "copy")),
+                f"{format_time(peer['median_us'])} ({peer['variant']})",
+                format_ratio(peer["median_us"] / record.us(case, SHEARED)),
+            ]
+        )
+    return table
+
+
+def share_of_copy(case: str) -> Value:
+    return Value(lambda record: f"{record.us(case, 'copy') / record.us(case, SHEARED):.0%}")
+
+
+FIGURES = {
+    "gpu-run": Output(),
+    "simulated-run": Output(args="1001 32 3", on="sim"),
+    "no-corners-gpu": Output("broken/no_corners.cu"),
+    "no-corners-simulated": Output("broken/no_corners.cu", on="sim"),
+    "ladder": Ladder(LARGE, "8192 by 8192 pixels, 7 by 7 filter"),
+    "small-ladder": Ladder(SMALL, "8192 by 8192 pixels, 3 by 3 filter"),
+    "constant-gain": Ratio(LARGE, PLAIN, CONSTANT),
+    "halo-gain": Ratio(LARGE, CONSTANT, HALO),
+    "column-gain": Ratio(LARGE, HALO, COLUMNS),
+    "small-halo-time": Time(SMALL, HALO),
+    "small-plain-time": Time(SMALL, PLAIN),
+    "column-time": Time(LARGE, COLUMNS),
+    "copy-time": Time(LARGE, "copy"),
+    "patch-time": Time(LARGE, PATCHES),
+    "odd-patch-time": Time(ODD, PATCHES),
+    "odd-sheared-time": Time(ODD, SHEARED),
+    "small-share": share_of_copy(SMALL),
+    "large-share": share_of_copy(LARGE),
+    "every-case": Table(["Case", "Plain", "Sheared patches", "Copy", "Peer", "Lead"], every_case),
+}

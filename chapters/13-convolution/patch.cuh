@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cstdint>
+
+#include "filter.cuh"
+#include "image.cuh"
+
+constexpr int kPatchWidth = 4, kPatchHeight = 4;
+constexpr int kPatchThreads = 128;
+
+/// How many floats lie between `address` and the last multiple of 16 bytes at or before it.
+__host__ __device__ inline int misalignment(const float* address) {
+  return static_cast<int>(reinterpret_cast<std::uintptr_t>(address) / sizeof(float) % 4);
+}
+
+/// Reads and writes four pixels with one instruction. They must be aligned and inside the image.
+struct Unguarded {
+  const float* in;
+  float* out;
+  Size size;
+
+  __device__ float4 load(int x, int y) const {
+    return __ldg(reinterpret_cast<const float4*>(in + size.index(x, y)));
+  }
+  __device__ void store(int x, int y, const float (&four)[4]) const {
+    *reinterpret_cast<float4*>(out + size.index(x, y)) =
+        make_float4(four[0], four[1], four[2], four[3]);
+  }
+};
+
+/// Reads and writes four pixels that may be anywhere.
+struct Guarded {
+  const float* in;
+  float* out;
+  Size size;
+
+  __device__ float4 load(int x, int y) const {
+    return make_float4(pixel(in, size, x, y), pixel(in, size, x + 1, y), pixel(in, size, x + 2, y),
+                       pixel(in, size, x + 3, y));
+  }
+  __device__ void store(int x, int y, const float (&four)[4]) const {
+    if (size.holds(x, y) && size.holds(x + 3, y) && misalignment(out + size.index(x, y)) == 0) {
+      return Unguarded{in, out, size}.store(x, y, four);
+    }
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      if (size.holds(x + i, y)) out[size.index(x + i, y)] = four[i];
+    }
+  }
+};
+
+/// How far a patch's row must move left to be aligned, if the width is `Skew` past a multiple of 4.
+template <int Skew>
+__device__ constexpr int shear(int row) {
+  return (row * Skew) & 3;  // Unlike %, this gives 0 to 3 for the rows above the patch too.
+}
+
+/// The pixels of one input row that a patch may need, held in registers.
+template <int Radius, int Skew>
+struct Window {
+  // The radius and the most that two rows' shears can differ, in whole loads.
+  static constexpr int kReach = 4 * book::ceil_div(Radius + (Skew == 0 ? 0 : 3), 4);
+  float cells[kReach + kPatchWidth + kReach];
+
+  /// Loads the pixels around `x`. The compiler drops any load whose pixels are never used.
+  template <typename Memory>
+  __device__ Window(Memory memory, int x, int y) {
+#pragma unroll
+    for (int k = 0; k < kReach + kPatchWidth + kReach; k += 4) {
+      const float4 four = memory.load(x - kReach + k, y);
+      cells[k] = four.x, cells[k + 1] = four.y, cells[k + 2] = four.z, cells[k + 3] = four.w;
+    }
+  }
+  __device__ float operator[](int offset) const { return cells[kReach + offset]; }
+};
+
+/// Makes a patch of outputs. Each input row is loaded once, and added into every row that needs it.
+template <int Radius, int Skew, typename Memory>
+__device__ __forceinline__ void make_patch(Memory memory, int left, int top,
+                                           const Weights<Radius>& weights) {
+  float sums[kPatchHeight][kPatchWidth] = {};
+#pragma unroll
+  for (int in_row = -Radius; in_row < kPatchHeight + Radius; ++in_row) {
+    const Window<Radius, Skew> window(memory, left - shear<Skew>(in_row), top + in_row);
+#pragma unroll
+    for (int row = 0; row < kPatchHeight; ++row) {
+      const int dy = in_row - row, shift = shear<Skew>(in_row) - shear<Skew>(row);
+      if (dy < -Radius || dy > Radius) continue;
+#pragma unroll
+      for (int dx = -Radius; dx <= Radius; ++dx) {
+#pragma unroll
+        for (int i = 0; i < kPatchWidth; ++i)
+          sums[row][i] += weights(dx, dy) * window[shift + i + dx];
+      }
+      if (dy == Radius) memory.store(left - shear<Skew>(row), top + row, sums[row]);
+    }
+  }
+}
+
+/// Each thread makes a patch. Only warps at the image's edges pay for guards.
+template <int Radius, int Skew>
+__global__ void __launch_bounds__(kPatchThreads, Radius <= 3 ? 6 : 4)
+    convolve_patches(const float* __restrict__ in, float* __restrict__ out, Size size,
+                     Weights<Radius> weights) {
+  const int left = (blockIdx.x * blockDim.x + threadIdx.x) * kPatchWidth - misalignment(out);
+  const int top = (blockIdx.y * blockDim.y + threadIdx.y) * kPatchHeight;
+  constexpr int kReach = Window<Radius, Skew>::kReach;
+  const bool aligned = size.width % 4 == Skew && misalignment(in) == misalignment(out);
+  const bool inside = size.holds(left - kReach - 3, top - Radius) &&
+                      size.holds(left + kPatchWidth - 1 + kReach, top + kPatchHeight - 1 + Radius);
+
+  if (__all_sync(0xffffffff, aligned && inside)) {  // A warp that parted would run both.
+    make_patch<Radius, Skew>(Unguarded{in, out, size}, left, top, weights);
+  } else if (top < size.height) {
+    make_patch<Radius, Skew>(Guarded{in, out, size}, left, top, weights);
+  }
+}
+
+template <int Radius, int Skew = 0>
+void launch_patches(const float* in, float* out, Size size, const Filter& filter) {
+  if (size.pixels() == 0) return;
+  // Rows that move left need patches past the right edge to finish them.
+  const Size covered{size.width + misalignment(out) + (Skew == 0 ? 0 : 3), size.height};
+  int across = 32;  // In a narrow image, a warp takes several rows of patches.
+  while (across / 2 * kPatchWidth >= covered.width) across /= 2;
+  const dim3 block(across, kPatchThreads / across);
+  const dim3 grid = grid_over(covered, block.x * kPatchWidth, block.y * kPatchHeight);
+  convolve_patches<Radius, Skew><<<grid, block>>>(in, out, size, Weights<Radius>(filter));
+}
