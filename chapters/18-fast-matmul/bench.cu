@@ -59,17 +59,17 @@ int main() {
   Bench bench;
   bench.time_case({4096, 4096, 4096}, kAll);
   bench.time_case({511, 1023, 4094}, kAll);
-  for (const Shape shape : {Shape{512, 512, 512}, {16, 4096, 4096}})
+  for (const Shape shape : std::vector<Shape>{{512, 512, 512}, {16, 4096, 4096}})
     bench.time_case(shape, kLastTwo);
-  for (const Shape shape : {Shape{2500, 2500, 2500},
-                            {1000, 999, 1001},
-                            {128, 128, 128},
-                            {4096, 4096, 16},
-                            {4096, 16, 4096},
-                            {100'000, 32, 32},
-                            {64, 65'536, 64},
-                            {4096, 4096, 1},
-                            {1, 1'000'000, 1}}) {
+  for (const Shape shape : std::vector<Shape>{{2500, 2500, 2500},
+                                              {1000, 999, 1001},
+                                              {128, 128, 128},
+                                              {4096, 4096, 16},
+                                              {4096, 16, 4096},
+                                              {100'000, 32, 32},
+                                              {64, 65'536, 64},
+                                              {4096, 4096, 1},
+                                              {1, 1'000'000, 1}}) {
     bench.time_case(shape, kLast);
   }
   bench.record.print();

@@ -11,8 +11,10 @@
 
 /// What the last step keeps from one product to the next.
 struct Workspace {
-  int multiprocessors = book::device_properties().multiProcessorCount;
-  book::DeviceBuffer<float> parts{1 << 23};  // Room for the partial Cs of a split product.
+  Workspace() : multiprocessors(book::device_properties().multiProcessorCount), parts(1 << 23) {}
+
+  int multiprocessors;
+  book::DeviceBuffer<float> parts;  // Room for the partial Cs of a split product.
 };
 
 /// One way to compute a product: a kernel, and how many steps of k each of its blocks takes.
@@ -32,13 +34,15 @@ inline int part_for(Shape shape, int wanted, int depth, const Workspace& workspa
 /// The time that the busiest multiprocessor takes, counted in multiply-adds.
 template <typename T>
 double cost_of(Shape shape, int part, int multiprocessors) {
-  constexpr double kPerFloatCopied = 32, kStepsToStart = 48, kSecondLaunch = 6e5,
-                   kPerPartial = 0.15;
+  constexpr double kPerFloatOfA = 24, kPerFloatOfB = 12, kStepsToStart = 16;
+  constexpr double kSecondLaunch = 5e5, kPerPartial = 0.5;
+  constexpr int kWarps = T::kThreads / 32;
   const double parts = book::ceil_div(shape.k, part);
   const double blocks = std::ceil(T::tiles(shape) * parts / multiprocessors);
-  const double per_step = T::kRows * T::kColumns + kPerFloatCopied * (T::kRows + T::kColumns);
-  // A multiprocessor runs four warps at a time, so fewer take just as long.
-  const double cost = std::max(blocks, 128.0 / T::kThreads) * per_step * (part + kStepsToStart);
+  // Four warps run at a time, so fewer take just as long, and with few some waiting goes unhidden.
+  const double warps = std::max(blocks * kWarps, 4.0) + 0.5;
+  const double step = T::kRows * T::kColumns + kPerFloatOfA * T::kRows + kPerFloatOfB * T::kColumns;
+  const double cost = warps * step / kWarps * (part + kStepsToStart);
   return parts == 1 ? cost : cost + kSecondLaunch + kPerPartial * parts * shape.m * shape.n;
 }
 
@@ -55,9 +59,9 @@ void consider(Plan& best, Shape shape, const Workspace& workspace) {
 
 // [tilings]
 using MediumTiling = Tiling<64, 64, 16, 8, 4, 3>;
-using SmallTiling = Tiling<32, 32, 32, 4, 4, 3>;
+using SmallTiling = Tiling<32, 32, 32, 4, 4, 2>;
 using FlatTiling = Tiling<16, 128, 16, 4, 4, 4>;
-using NarrowTiling = Tiling<32, 16, 32, 4, 4, 4>;
+using NarrowTiling = Tiling<64, 16, 32, 4, 4, 2>;
 // [/tilings]
 
 inline Plan plan_for(Shape shape, const Workspace& workspace) {

@@ -88,14 +88,14 @@ void check_on_device(const Step* first, const Step* last, Shape shape, const Wor
 
 TEST_CASE("every step is right on awkward shapes") {
   const Workspace workspace;
-  for (const Shape shape : {Shape{0, 3, 4},
-                            {3, 4, 0},
-                            {3, 0, 4},
-                            {1, 1, 1},
-                            {33, 16, 31},
-                            {31, 17, 132},
-                            {129, 33, 5},
-                            {3, 65, 129}}) {
+  for (const Shape shape : std::vector<Shape>{{0, 3, 4},
+                                              {3, 4, 0},
+                                              {3, 0, 4},
+                                              {1, 1, 1},
+                                              {33, 16, 31},
+                                              {31, 17, 132},
+                                              {129, 33, 5},
+                                              {3, 65, 129}}) {
     Problem(shape).check_ladder(workspace);
   }
 }
@@ -125,8 +125,8 @@ TEST_CASE_TEMPLATE("each tiling is right, whether or not the rule would choose i
 
 TEST_CASE("the last step is right on thin and deep shapes") {
   const Workspace workspace;
-  for (const Shape shape :
-       {Shape{1, 40'001, 1}, {3, 5000, 5}, {301, 3, 4}, {2, 8, 301}, {67, 100, 1}, {9, 3001, 10}}) {
+  for (const Shape shape : std::vector<Shape>{
+           {1, 40'001, 1}, {3, 5000, 5}, {301, 3, 4}, {2, 8, 301}, {67, 100, 1}, {9, 3001, 10}}) {
     Problem(shape).check(launch_fitted, workspace);
   }
 }
@@ -192,8 +192,8 @@ TEST_CASE("each step reads what the page says") {
 TEST_CASE("every element of large products is exact" * doctest::test_suite("large")) {
   if (book::skipped_without_gpu(1 << 28)) return;
   const Workspace workspace;
-  for (const Shape shape :
-       {Shape{511, 1023, 4094}, {2052, 515, 2048}, {kMaxSide, 9, 3}, {3, 9, kMaxSide}}) {
+  for (const Shape shape : std::vector<Shape>{
+           {511, 1023, 4094}, {2052, 515, 2048}, {kMaxSide, 9, 3}, {3, 9, kMaxSide}}) {
     check_on_device(std::begin(kLadder), std::end(kLadder), shape, workspace);
   }
   const std::vector<double> powers = book::random_vector(3 * 60, 0.0, 11.5, 3);
@@ -207,8 +207,8 @@ TEST_CASE("every element of large products is exact" * doctest::test_suite("larg
 TEST_CASE("the last three steps take matrices past 2^31 elements" * doctest::test_suite("large")) {
   if (book::skipped_without_gpu(std::size_t{10} << 30)) return;
   const Workspace workspace;
-  for (const Shape shape :
-       {Shape{46'400, 9, 46'404}, {540'000, 4001, 2}, {2, 4001, 540'001}, {540'000, 4001, 1}}) {
+  for (const Shape shape : std::vector<Shape>{
+           {46'400, 9, 46'404}, {540'000, 4001, 2}, {2, 4001, 540'001}, {540'000, 4001, 1}}) {
     check_on_device(std::end(kLadder) - 3, std::end(kLadder), shape, workspace);
   }
 }

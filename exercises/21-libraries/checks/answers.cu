@@ -1,4 +1,3 @@
-#include <cstdint>
 #include <vector>
 
 #include "book/buffer.h"
@@ -7,39 +6,25 @@
 // The simulator lacks Thrust. These kernels make the accesses that its calls must.
 namespace {
 
-__global__ void subtract(const int* a, const int* b, std::int64_t* terms) {
+__global__ void subtract(const float* a, const float* b, float* terms) {
   terms[threadIdx.x] = a[threadIdx.x] - b[threadIdx.x];
 }
 
-__global__ void square(std::int64_t* terms) { terms[threadIdx.x] *= terms[threadIdx.x]; }
+__global__ void square(float* terms) { terms[threadIdx.x] *= terms[threadIdx.x]; }
 
-__global__ void add(const std::int64_t* terms, unsigned long long* total) {
-  atomicAdd(total, static_cast<unsigned long long>(terms[threadIdx.x]));
-}
-
-__global__ void fused(const int* a, const int* b, unsigned long long* total) {
-  const std::int64_t difference = a[threadIdx.x] - b[threadIdx.x];
-  atomicAdd(total, static_cast<unsigned long long>(difference * difference));
-}
-
-template <typename Launch>
-double bytes_moved(Launch launch) {
-  const book::Counts counts = book::counts_of(launch);
-  return static_cast<double>(counts.global_loads.bytes + counts.global_stores.bytes);
-}
+__global__ void add(const float* terms, float* total) { atomicAdd(total, terms[threadIdx.x]); }
 
 }  // namespace
 
 int main() {
   constexpr int n = 256;
-  const book::DeviceBuffer<int> a(std::vector<int>(n, 3)), b(std::vector<int>(n, 1));
-  const book::DeviceBuffer<std::int64_t> terms(n);
-  const book::DeviceBuffer<unsigned long long> total(std::vector<unsigned long long>{0});
-  const double apart = bytes_moved([&] {
+  const book::DeviceBuffer<float> a(std::vector<float>(n, 3)), b(std::vector<float>(n, 1));
+  const book::DeviceBuffer<float> terms(n), total(std::vector<float>{0});
+  const book::Counts counts = book::counts_of([&] {
     subtract<<<1, n>>>(a.data(), b.data(), terms.data());
     square<<<1, n>>>(terms.data());
     add<<<1, n>>>(terms.data(), total.data());
   });
-  const double together = bytes_moved([&] { fused<<<1, n>>>(a.data(), b.data(), total.data()); });
-  book::derive("Bytes for each sample", apart / together);
+  book::derive("Bytes for each sample",
+               static_cast<double>(counts.global_loads.bytes + counts.global_stores.bytes) / n);
 }

@@ -1,0 +1,74 @@
+"""Exercises that need a GPU, on machines with and without one."""
+
+import json
+
+import pytest
+
+from cuda_book import backend, build, check, exercises, grader, progress
+from cuda_book.backend import Gpu
+from cuda_book.errors import BookError
+
+NEEDY = [exercise for exercise in exercises.every() if exercise.needs_gpu]
+
+
+@pytest.fixture
+def no_gpu(fake_gpu):
+    return {**fake_gpu, "FAKE_STATUS": 100}
+
+
+@pytest.fixture
+def only_they_are_left(work):
+    with progress.changing() as done:
+        for exercise in set(exercises.every()) - set(NEEDY):
+            exercise.file.write_text("// An answer that once passed.\n")
+            done.passed[exercise.name] = progress.digest(exercise.read())
+
+
+def test_they_are_chapter_21s_and_no_others():
+    assert NEEDY
+    assert [one for one in exercises.every() if one.chapter == "21-libraries"] == NEEDY
+
+
+@pytest.mark.parametrize("words", [["21.1"], ["21"], ["21", "--all"], ["21.1", "--watch"]])
+def test_asking_for_one_without_a_gpu_gets_one_line(book, work, no_gpu, words):
+    done = book("check", *words, env=no_gpu)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert "a GPU, but the NVIDIA driver sees no GPU" in done.stderr
+
+
+def test_a_bare_check_passes_over_them_and_says_so(book, only_they_are_left, no_gpu):
+    done = book("check", env=no_gpu)
+    assert done.returncode == 0
+    assert f"Passing over {len(NEEDY)} exercises that need a GPU" in done.stderr
+
+
+def test_list_marks_them_and_offers_one_only_with_a_gpu(book, only_they_are_left, fake_gpu, no_gpu):
+    listed = book("list", env=no_gpu).stdout
+    assert listed.count("(needs a GPU)") == len(NEEDY)
+    assert "Next:" not in listed
+    assert f"Next: ./book check {NEEDY[0].name}" in book("list", env=fake_gpu).stdout
+    rows = json.loads(book("list", "--json").stdout)["exercises"]
+    assert [row["name"] for row in rows if row["needs_gpu"]] == [one.name for one in NEEDY]
+
+
+@pytest.mark.parametrize("has_clang", [True, False])
+def test_the_gpu_alone_grades_them(work, monkeypatch, has_clang):
+    used = []
+
+    def compilers(chosen):
+        if not (chosen.gpu or has_clang):
+            raise BookError("no clang")
+
+    def grade(folder, *_):
+        used.append(folder.name)
+        return grader.Verdict("solved")
+
+    monkeypatch.setattr(backend, "_first_gpu", lambda: Gpu("Fake GPU", 90, (13, 0)))
+    monkeypatch.setattr(check.toolchain, "compilers", compilers)
+    monkeypatch.setattr(build, "environment", lambda _: {})
+    monkeypatch.setattr(build, "make", lambda chosen, *_, **__: used.append(chosen.name))
+    monkeypatch.setattr(grader, "grade", grade)
+    examiner = check.Examiner(None, None)
+    examiner.prepare(NEEDY[:1])
+    assert examiner.examine(NEEDY[0])[1].solved
+    assert used == ["gpu", "book-gpu"]
