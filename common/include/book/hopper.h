@@ -59,6 +59,15 @@ __device__ inline int warpgroup_index() {
   return __shfl_sync(0xffffffff, static_cast<int>(threadIdx.x) / kWarpgroup, 0);
 }
 
+/// True in one lane of a whole warp, and always the same one. Unlike `lane == 0`, it shows the
+/// compiler that only one thread will talk to the copy engine, which makes for shorter code.
+__device__ inline bool elected() {
+  int chosen = 0;
+  asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.b32 %0, 1, 0, p; }"
+               : "=r"(chosen));
+  return chosen != 0;
+}
+
 /// A barrier for `threads` of the block, in whole warps. `id` is 1 to 15: 0 is `__syncthreads()`.
 __device__ inline void sync_threads(int id, int threads) {
   asm volatile("bar.sync %0, %1;" : : "r"(id), "r"(threads) : "memory");
@@ -92,6 +101,22 @@ __device__ inline int cluster_rank() {
 /// A barrier for all the threads of a cluster.
 __device__ inline void sync_cluster() {
   asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" : : : "memory");
+}
+
+/// A cheaper sync_cluster() that publishes no writes, except those of Barrier::init().
+__device__ inline void meet_cluster() {
+  asm volatile(
+      "fence.mbarrier_init.release.cluster; barrier.cluster.arrive.relaxed; barrier.cluster.wait;"
+      :
+      :
+      : "memory");
+}
+
+/// For a kernel launched with `cudaLaunchAttributeProgrammaticStreamSerialization`, which may start
+/// early: waits until the stream's earlier kernels have ended, and lets the next one start early.
+/// Call it before the first use of global memory.
+__device__ inline void wait_for_earlier_kernels() {
+  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" : : : "memory");
 }
 
 /// The block's dynamic shared memory as a `T`, at the multiple of 1,024 bytes that swizzled tiles

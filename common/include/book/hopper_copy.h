@@ -134,6 +134,11 @@ CUtensorMap tensor_map(const Matrices<T>& of, unsigned box_rows, unsigned box_co
   return map;
 }
 
+/// Starts to fetch a tensor map, so that its first use need not wait for it.
+__device__ inline void prefetch(const CUtensorMap& map) {
+  asm volatile("prefetch.tensormap [%0];" : : "l"(&map));
+}
+
 /// Where a byte of a box lies in shared memory. The 16-byte pieces of each row change places, so
 /// that eight rows of one column fall into different banks.
 template <int RowBytes = 128>

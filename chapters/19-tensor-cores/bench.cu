@@ -1,0 +1,176 @@
+// Times both ladders beside cuBLAS, and measures each result's error against double.
+#include <chrono>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "book/bench.h"
+#include "book/cublas.h"
+#include "ladder.cuh"
+#include "reference.cuh"
+
+namespace {
+
+constexpr int kSamples = 2048, kThreads = 32;
+
+// Busy tensor cores draw so much power that the GPU lowers its clock. Without some milliseconds of
+// rest, each variant would be slowed by the one before. cuBLAS and the last step get the most.
+constexpr int kRest = 120, kLongRest = 400;
+
+/// Numbers from -1 to 1 that use all of their bits: zeros would save the tensor cores power.
+template <typename T>
+__global__ void fill(T* array, std::size_t size, std::size_t seed) {
+  const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i < size) array[i] = T(book::hashed(seed + i, -(1 << 30), 1 << 30) * 0x1p-30f);
+}
+
+template <typename T>
+__global__ void sample_exactly(const T* a, const T* b, Shape shape, Exact* exact) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  exact[i] = exact_element(a, b, shape, sampled(shape, i));
+}
+
+template <typename T>
+__global__ void sample_result(const T* c, Shape shape, float* got) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  got[i] = c[sampled(shape, i)];
+}
+
+/// The floor: a product's wgmma instructions alone, on one stage that is loaded once.
+template <typename S>
+__global__ void __launch_bounds__(2 * book::kWarpgroup)
+    only_multiply(const __grid_constant__ Maps maps, int steps, float* sink) {
+  if constexpr (book::kHopperCode) {
+    auto& [stage, full] = book::aligned_shared<OneStage<S>>();
+    if (threadIdx.x == 0) full.init(1);
+    book::fence_shared();
+    __syncthreads();
+    if (threadIdx.x == 0) order_stage(stage, maps, 0, 0, 0, full);
+    full.wait(0);
+    const int band = book::warpgroup_index();
+    float sums[S::kColumns / 2];
+    for (int step = 0; step < steps; ++step) {
+      book::wgmma_fence();
+      start_product(sums, stage, band, /*add=*/step > 0);
+      book::wgmma_commit();
+      book::wgmma_wait<1>();
+    }
+    book::wgmma_wait();
+    book::pin(sums);
+    sink[threadIdx.x] = sums[0];
+  }
+}
+
+template <typename T>
+void launch_floor(const Product<T>& product) {
+  using S = Stage<T, 128, 256>;
+  constexpr int kBytes = book::kSharedBytesFor<OneStage<S>>;
+  const auto kernel = only_multiply<S>;
+  book::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes));
+  const Schedule schedule = schedule_for<S, 1>(product.shape);
+  kernel<<<multiprocessors(), 2 * book::kWarpgroup, kBytes>>>(
+      maps_for<S>(operands_of(product)), schedule.count() * schedule.steps / multiprocessors(),
+      reinterpret_cast<float*>(product.scratch.next));
+}
+
+/// cuBLAS stores columns, and so sees each matrix as its transpose: it computes C' = B'A'.
+template <typename T>
+void launch_cublas(const book::Cublas& cublas, const Product<T>& p, cublasComputeType_t compute) {
+  const cudaDataType type = std::is_same_v<T, float>  ? CUDA_R_32F
+                            : std::is_same_v<T, Half> ? CUDA_R_16F
+                                                      : CUDA_R_16BF;
+  const float one = 1, zero = 0;
+  const auto [m, k, n] = p.shape;
+  book::check(cublasGemmEx(cublas.handle(), CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, p.b, type, n,
+                           p.a, type, k, &zero, p.c, type, n, compute, CUBLAS_GEMM_DEFAULT));
+}
+
+struct Case {
+  const char* name;
+  Shape shape;
+  bool whole_ladder = false;  // Otherwise only the last step.
+  int shift = 0;              // Elements by which each matrix is off its aligned address.
+};
+
+template <typename T>
+void time_case(book::Record& record, const book::Cublas& cublas, const char* type, Case test) {
+  const Shape shape = test.shape;
+  const std::size_t m = shape.m, k = shape.k, n = shape.n;
+  const std::string name = std::string(type) + " " + test.name;
+  const int copies = book::copies_for(sizeof(T) * (m * k + k * n + m * n));
+  if (!book::fits(name, sizeof(T) * (m * k + k * n + m * n) * copies + scratch_bytes(shape)))
+    return;
+  record.start_case(name, {{"m", 1.0 * m}, {"k", 1.0 * k}, {"n", 1.0 * n}});
+
+  const book::Rotation<T> a(m * k, copies, test.shift), b(k * n, copies, test.shift);
+  const book::Rotation<T> c(m * n, copies, test.shift);
+  const std::size_t all_a = a[copies - 1] + m * k - a[0], all_b = b[copies - 1] + k * n - b[0];
+  fill<<<all_a / 256 + 1, 256>>>(a[0], all_a, 0);
+  fill<<<all_b / 256 + 1, 256>>>(b[0], all_b, all_a);
+  const book::DeviceBuffer<unsigned char> scratch(scratch_bytes(shape));
+  const auto product = [&](int i) { return Product<T>{a[i], b[i], c[i], shape, {scratch.data()}}; };
+  const book::DeviceBuffer<Exact> device_exact(kSamples);
+  const book::DeviceBuffer<float> device_got(kSamples);
+  const Product<T> first = product(0);
+  sample_exactly<<<kSamples / kThreads, kThreads>>>(first.a, first.b, shape, device_exact.data());
+  const std::vector<Exact> exact = device_exact.to_host();
+
+  const auto time = [&](auto launch, int rest_ms) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(test.whole_ladder ? rest_ms : 10));
+    return book::time_calls(copies, [&](int copy) { launch(product(copy)); });
+  };
+  const auto add = [&](const char* variant, const std::string& role, auto launch, int rest_ms) {
+    book::check(cudaMemset(c[0], book::kPoison, c.bytes()));
+    launch(first);
+    sample_result<<<kSamples / kThreads, kThreads>>>(first.c, shape, device_got.data());
+    const std::vector<float> got = device_got.to_host();
+    const double error = relative_error(got, exact);
+    if (role == "plain" || role == "book") record.require_right(variant, compare_to(got, exact));
+    if (!(error < 0.01)) book::fail(variant + (" is wrong on " + name));
+    record.add(variant, role.c_str(), time(launch, rest_ms), {{"error", error}});
+  };
+
+  add(
+      "cuBLAS", "peer", [&](const auto& p) { launch_cublas(cublas, p, CUBLAS_COMPUTE_32F); },
+      kLongRest);
+  const std::vector<Step<T>> steps = ladder<T>();
+  for (std::size_t i = test.whole_ladder ? 0 : steps.size() - 1; i < steps.size(); ++i) {
+    add(steps[i].name, i == 0 ? "plain" : "book", steps[i],
+        i + 1 == steps.size() ? kLongRest : kRest);
+  }
+  if (!test.whole_ladder) return;
+  if constexpr (std::is_same_v<T, float>) {
+    if (book::device_properties().major < 8) return;
+    add(
+        "cuBLAS tf32", "sweep",
+        [&](const auto& p) { launch_cublas(cublas, p, CUBLAS_COMPUTE_32F_FAST_TF32); }, kRest);
+  } else if (book::why_no_hopper() == nullptr) {
+    record.add("wgmma alone", "floor", time(launch_floor<T>, kRest));
+  }
+}
+
+constexpr Case kCases[] = {{"4096", {4096, 4096, 4096}, true},
+                           {"small", {256, 256, 256}},
+                           {"medium", {1504, 1200, 2000}},
+                           {"odd", {1001, 1003, 999}},
+                           {"unaligned", {2048, 2048, 2048}, false, 1},
+                           {"tall", {100'000, 64, 72}},
+                           {"wide", {24, 512, 65'536}},
+                           {"deep", {128, 32'768, 128}},
+                           {"shallow", {4096, 40, 4096}}};
+
+}  // namespace
+
+int main() {
+  book::Record record;
+  const book::Cublas cublas;
+  for (const Case& test : kCases) {
+    if (has_bf16()) {
+      time_case<Bf16>(record, cublas, "bf16", test);
+    } else {
+      time_case<Half>(record, cublas, "half", test);
+    }
+  }
+  for (const Case& test : kCases) time_case<float>(record, cublas, "fp32", test);
+  record.print();
+}

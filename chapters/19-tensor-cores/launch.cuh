@@ -1,0 +1,130 @@
+// Hopper only. Launching the pipeline, and choosing its tile and its slices from the shape.
+#pragma once
+
+#include <algorithm>
+
+#include "fragments.cuh"
+#include "pipeline.cuh"
+
+/// The ideas that the early steps go without.
+struct Options {
+  bool by_boxes = true;  // Results leave through an Outbox.
+  bool resident = true;  // A block for each multiprocessor, in place of one for each task.
+};
+
+inline int multiprocessors() {
+  int device = 0, count = 0;
+  book::check(cudaGetDevice(&device));
+  book::check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
+  return count;
+}
+
+/// Where there are too few tiles to occupy the GPU, k is cut into slices of 512 or more.
+template <typename S, int Cluster>
+Schedule schedule_for(Shape shape) {
+  constexpr int kMostTiles = kSliceBytes / (sizeof(float) * S::kRows * S::kColumns);
+  Schedule schedule{};
+  schedule.down = book::ceil_div(shape.m, S::kRows * Cluster);
+  schedule.across = book::ceil_div(shape.n, S::kColumns);
+  schedule.steps = book::ceil_div(shape.k, S::kDepth);
+  const int clusters = std::min(multiprocessors(), kMostTiles) / Cluster;
+  const int room = clusters / (schedule.down * schedule.across);
+  schedule.slices = std::max(1, std::min(room, shape.k / 512));
+  return schedule;
+}
+
+/// A rough time, in elements that the busiest block loads. Slices add a launch and their results.
+template <typename S, int Cluster>
+double cost(Shape shape) {
+  const Schedule schedule = schedule_for<S, Cluster>(shape);
+  const int waves = book::ceil_div(schedule.count(), multiprocessors() / Cluster);
+  const double loads = 1.0 * waves * (S::kRows + S::kColumns) * shape.k / schedule.slices;
+  if (schedule.slices == 1) return loads;
+  return loads + (80'000 + schedule.slices / 6.0 * shape.m * shape.n) / S::kPieces;
+}
+
+/// Launches clusters of `blocks` blocks. They may start before the kernel ahead of them has ended.
+template <typename... Arguments>
+void launch_early(void (*kernel)(Arguments...), int clusters, unsigned blocks, int threads,
+                  int shared_bytes, Arguments... arguments) {
+  cudaLaunchAttribute attributes[2] = {};
+  attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  attributes[0].val.programmaticStreamSerializationAllowed = 1;
+  attributes[1].id = cudaLaunchAttributeClusterDimension;
+  attributes[1].val.clusterDim = {blocks, 1, 1};
+  cudaLaunchConfig_t config{};
+  config.gridDim = clusters * blocks;
+  config.blockDim = threads;
+  config.dynamicSmemBytes = shared_bytes;
+  config.attrs = attributes;
+  config.numAttrs = blocks > 1 ? 2 : 1;
+  book::check(cudaLaunchKernelEx(&config, kernel, arguments...));
+}
+
+template <typename S, int Cluster, typename Source, typename Out, typename Finish>
+void launch_job(void (*kernel)(Source, Job<Out, Finish>), int producers, const Source& source,
+                Product<Out> product, Options options = {}, Finish finish = {}) {
+  const auto [m, k, n] = product.shape;
+  Job<Out, Finish> job{};
+  job.schedule = schedule_for<S, Cluster>(product.shape);
+  job.c = {product.c, m, n};
+  job.partial = product.scratch.template take<float>(kSliceBytes / sizeof(float));
+  job.finish = finish;
+  const int slices = job.schedule.slices;
+  job.by_boxes = options.by_boxes && S::kPieces == 1 && slices == 1 && fits_boxes(job.c);
+  if (job.by_boxes) {
+    job.map_of_c = book::tensor_map<Out>({product.c, m, n, std::size_t(n)}, 16, kBoxWidth);
+  }
+
+  constexpr int kBytes = book::kSharedBytesFor<Shared<S, Cluster>>;
+  book::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes));
+  int clusters = job.schedule.count();
+  if (options.resident) clusters = std::min(clusters, multiprocessors() / Cluster);
+  const int threads = producers * book::kWarpgroup + kConsumerThreads<S>;
+  launch_early(kernel, clusters, Cluster, threads, kBytes, source, job);
+  if (slices > 1) {
+    launch_early(add_slices<Out>, book::ceil_div(m * n, 128), 1, 128, 0,
+                 Matrix<float>{job.partial, m, n}, slices, product.c);
+  }
+}
+
+template <typename S, int Cluster = 1, typename Out, typename Finish = AsItIs>
+void launch_pipeline(Operands<typename S::Element> operands, const Product<Out>& product,
+                     Options options = {}, Finish finish = {}) {
+  launch_job<S, Cluster>(multiply_in_pipeline<S, Cluster, Job<Out, Finish>>, /*producers=*/1,
+                         maps_for<S>(operands), product, options, finish);
+}
+
+/// Steps 4 to 6, all on the largest tile.
+template <typename T, bool ByBoxes, bool Resident>
+void launch_single_blocks(Product<T> product) {
+  const Operands<T> operands = padded(product, fits_boxes<const T>);
+  launch_pipeline<Stage<T, 128, 256>>(operands, product, {ByBoxes, Resident});
+}
+
+template <typename T>
+struct Choice {
+  double (*cost)(Shape);
+  void (*launch)(Operands<T>, const Product<T>&, Options, AsItIs);
+};
+
+template <typename T, int Rows, int Columns, int Cluster>
+constexpr Choice<T> kTileOf{cost<Stage<T, Rows, Columns>, Cluster>,
+                            launch_pipeline<Stage<T, Rows, Columns>, Cluster>};
+
+/// Step 7: the largest tile in clusters of two, unless a smaller tile suits the shape better.
+template <typename T>
+void launch_clusters(Product<T> product) {
+  const Shape shape = product.shape;
+  // With so little to multiply, even the smallest stage would be mostly zeros.
+  if (std::max(shape.k, std::min(shape.m, shape.n)) <= 32) return launch_fragments(product);
+  const Choice<T> best =
+      std::min({kTileOf<T, 128, 256, 2>, kTileOf<T, 128, 192, 2>, kTileOf<T, 128, 128, 1>,
+                kTileOf<T, 128, 64, 1>, kTileOf<T, 64, 128, 1>, kTileOf<T, 64, 64, 1>},
+               [&](Choice<T> x, Choice<T> y) { return x.cost(shape) < y.cost(shape); });
+  // Rows that split sectors load slowly, and a small operand is cheap to copy.
+  const Operands<T> operands = padded(product, [](Matrix<const T> matrix) {
+    return fits_boxes(matrix) && (matrix.columns % 16 == 0 || matrix.size() > 1 << 17);
+  });
+  best.launch(operands, product, {}, {});
+}
