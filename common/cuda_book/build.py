@@ -107,10 +107,14 @@ def _libraries_of(target: Target) -> list[str]:
     return libraries
 
 
+def read_source(path: Path) -> bytes:
+    text = path.read_bytes()
+    if b"\0" in text:
+        raise BookError(f"{display(path)} is not UTF-8 text. Save it as UTF-8.")
+    return text
+
+
 def _source_target(backend: Backend, program: Program) -> Target:
-    for source in program.sources:
-        if b"\0" in source.read_bytes():
-            raise BookError(f"{display(source)} is not UTF-8 text. Save it as UTF-8.")
     sources = [links.plain(source.resolve()) for source in program.sources]
     # A file that is reached through a link of its own has lost its neighbours.
     folders = [source.resolve().parent for source in sources if source.is_symlink()]
@@ -130,7 +134,7 @@ def _source_target(backend: Backend, program: Program) -> Target:
     given = words[1 : 1 + len(sources)]
     present = " AND ".join(f"EXISTS {_cmake_word(str(source))}" for source in given)
     rule = f"if({present})\n  book_add_reader_program({name} {arguments})\nendif()\n"
-    text = "".join(source.read_text("utf-8", "replace") for source in sources)
+    text = b"".join(map(read_source, program.sources)).decode(errors="replace")
     libraries = re.findall(r"#\s*include\s*<(cublas|cufft|curand|cusolver|cusparse)", text)
     return Target(name, name, tuple(libraries), rule)
 

@@ -12,7 +12,7 @@ from cuda_book.errors import BookError, say
 from cuda_book.figures import ChapterFigures, Output
 from cuda_book.records import Record, Transcript
 from cuda_book.remote import recipes
-from cuda_book.remote.cluster import Cluster
+from cuda_book.remote.cluster import Cluster, checked
 from cuda_book.remote.recipes import Recipe
 from cuda_book.remote.run import LINE_BY_LINE, python, with_mpi
 from cuda_book.remote.shell import words
@@ -61,8 +61,9 @@ class _Machine:
             wanted += [self._output(chapter, output) for output in outputs]
             if (chapter.folder / "bench.cu").exists() or not outputs:
                 wanted.append(self._benchmark(chapter))
-        self.cluster.try_to_build(list(dict.fromkeys(wanted)))
-        self.cluster.try_to_build([])
+        built = self.cluster.try_to_build(list(dict.fromkeys(wanted)))
+        if not any(each.program for each in built):  # Otherwise it comes up in its chapter's turn.
+            checked(built)
 
     def blank(self, chapter: Chapter) -> Record:
         node = self.cluster.node

@@ -125,7 +125,7 @@ class Cluster:
         return self._node
 
     def _start(self) -> Node:
-        [probe] = _checked(self.builder.build([recipes.probe()], None, announce=False))
+        [probe] = checked(self.builder.build([recipes.probe()], None, announce=False))
         if self.slurm is not None and not self.on_login_node("command -v srun"):
             raise BookError(f"there is no srun on {self.host}. Does it use Slurm?")
         shell = self.connection.shell()
@@ -135,9 +135,10 @@ class Cluster:
             say("Asking Slurm for a job. Ctrl-C cancels it.")
             shell.if_ended = "the job did not start."
             shell.send(_SRUN.format(options=words(self.slurm), serve=SERVE))
+        shell.greet()
         place = shell.text('echo "${SLURM_STEP_NUM_TASKS:-1} ${SLURM_JOB_NUM_NODES:-1}"; uname -n')
         shell.if_ended = f"the job on {self.host} was stopped, or the connection was lost."
-        tasks, machines, name = place.split()[-3:]
+        tasks, machines, name = place.split()
         status, printed = shell.ask(f'cd "$BOOK_FOLDER" && {probe}')
         answer = printed.decode(errors="replace").strip()
         if status != 0 and not answer:
@@ -206,7 +207,7 @@ class Cluster:
 
     def build(self, recipe: Recipe, needs_gpu: bool = True) -> str:
         """A program, as a word for the job's shell."""
-        return _checked(self.try_to_build([recipe], needs_gpu))[0]
+        return checked(self.try_to_build([recipe], needs_gpu))[0]
 
     def send(self, paths: Sequence[Path], folders: Sequence[Path] = ()) -> None:
         parcel = files.Parcel(folders=set(map(files.there, folders)))
@@ -234,7 +235,8 @@ def enter(folder: Path) -> str:
     return f'cd "$BOOK_FOLDER"/{words(files.there(folder))}'
 
 
-def _checked(built: Sequence[Built]) -> list[str]:
+def checked(built: Sequence[Built]) -> list[str]:
+    """The programs, once the compiler's words have been shown."""
     for each in built:
         if text := ninja.diagnostics(each.diagnostics.splitlines(keepends=True)).rstrip():
             say(text)

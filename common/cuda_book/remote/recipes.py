@@ -56,7 +56,7 @@ class Recipe:
 
 def _unit(source: Path, folders: Sequence[Path] = (), options: Sequence[str] = ()) -> Unit:
     places = (source.parent, *(folder.resolve() for folder in folders), INCLUDE)
-    return Unit(source.read_bytes(), display(source), places, ("-O3", *options))
+    return Unit(build.read_source(source), display(source), places, ("-O3", *options))
 
 
 def program(wanted: build.Program, with_mpi: bool = False, options: Sequence[str] = ()) -> Recipe:

@@ -40,6 +40,7 @@ class Shell:
         assert self.process.stdin and self.process.stdout
         self.input, self.output = self.process.stdin, self.process.stdout
         self.if_ended = ""  # What to tell the reader then.
+        self._label = b""
         self._mark = f"book-{secrets.token_hex(8)}"
 
     def send(self, script: str) -> None:
@@ -60,10 +61,15 @@ class Shell:
         printed = bytearray()
         for line in self.output:
             before, mark, status = line.partition(self._mark.encode())
-            printed += before
+            printed += before.removeprefix(self._label)
             if mark:
                 return int(status), bytes(printed)
         raise Ended(self.if_ended)
+
+    def greet(self) -> None:
+        """Skips what a job's prologue prints, and learns what `srun --label` puts before lines."""
+        self.ask("")
+        self._label = self.ask("")[1]
 
     def ask_all(self, scripts: Sequence[str]) -> Iterator[tuple[int, bytes]]:
         self.send("".join(f"{self.answering(script)} </dev/null\n" for script in scripts))

@@ -21,7 +21,8 @@ pytestmark = pytest.mark.cluster
 
 LOGIN = ["--remote", "cluster", "--setup", "module load cuda"]
 JOB = [*LOGIN, "--slurm", "--gres=gpu:1"]
-PROGRAMS = "nvcc ip ssh /usr/sbin/sshd /usr/sbin/munged /usr/sbin/slurmctld /usr/sbin/slurmd srun"
+PROGRAMS = "unshare nsenter pgrep nvcc ip ssh srun"
+PROGRAMS += " /usr/sbin/sshd /usr/sbin/munged /usr/sbin/slurmctld /usr/sbin/slurmd"
 WAITS = '#include <unistd.h>\n#include <cstdio>\nint main() { puts("waiting"); sleep(600); }'
 
 
@@ -76,10 +77,12 @@ def soon(condition):
 @pytest.fixture(scope="module")
 def running_site(fake_gpu, tmp_path_factory):
     unshare = ["unshare", "--net", "--mount", "--uts", "--pid", "--kill-child", "--mount-proc"]
-    if os.geteuid() != 0 or subprocess.run([*unshare, "true"], capture_output=True).returncode:
-        pytest.skip("a private cluster needs root, and the right to make namespaces")
+    if os.geteuid() != 0:
+        pytest.skip("a private cluster needs root")
     if missing := [name for name in PROGRAMS.split() if not shutil.which(name)]:
         lacking(f"a private cluster needs {', '.join(missing)}")
+    if subprocess.run([*unshare, "true"], capture_output=True).returncode:
+        pytest.skip("a private cluster needs the right to make namespaces")
     script = [*unshare, "bash", Path(__file__).with_name("private_cluster.sh")]
     with subprocess.Popen(
         [*script, fake_gpu["LD_LIBRARY_PATH"]], stdin=subprocess.PIPE, stdout=subprocess.PIPE
@@ -188,6 +191,17 @@ def test_stopping_ends_that_job_and_no_other(book, site, write, options, stop, s
     assert other.poll() is None
 
 
+def test_a_lost_connection_is_reported_and_ends_the_job(book, site, write):
+    write("waits.cpp", WAITS)
+    mine = book("run", "waits.cpp", *JOB, wait=False)
+    assert mine.stdout.readline() == "waiting\n"
+    first_ssh = subprocess.check_output(["pgrep", "-P", str(mine.pid), "-f", "ControlMaster=yes"])
+    os.kill(int(first_ssh), signal.SIGKILL)
+    assert mine.wait(60) == 1
+    assert mine.stderr.read().endswith("the connection to cluster was lost.\n")
+    soon(lambda: not site.jobs())
+
+
 def test_a_job_that_another_cancels_ends_the_command(book, site, write):
     write("waits.cpp", WAITS)
     mine = book("run", "waits.cpp", *JOB, wait=False)
@@ -246,8 +260,8 @@ def test_several_ranks_start_under_mpirun_or_as_sruns_tasks(book, write):
     command = ["run", "ranks.cpp", *LOGIN[:3], "module load cuda && module load openmpi", "--slurm"]
     done = book(*command, "--gres=gpu:1", "--ranks", "3")
     assert (done.returncode, done.stdout) == (0, "3\n" * 3), done.stderr
-    done = book(*command, "--gres=gpu:1 -n 2 --mpi=pmix")
-    assert (done.returncode, done.stdout) == (0, "2\n" * 2), done.stderr
+    done = book(*command, "--gres=gpu:1 -n 2 --mpi=pmix --label")
+    assert sorted(done.stdout.splitlines()) == ["0: 2", "1: 2"], done.stderr
 
 
 def test_test_reports_passes_skips_and_failures(book, checkout):
