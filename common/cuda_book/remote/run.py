@@ -1,6 +1,7 @@
 """`book run --remote`."""
 
 import argparse
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -70,6 +71,8 @@ def send_inputs(cluster: Cluster, recipe: Recipe | None, arguments: Sequence[str
     for unit in recipe.units if recipe else ():
         own += [text for path, text in unit.headers.items() if not path.is_relative_to(COMMON)]
         own += [unit.text, "\n".join(unit.options).encode(errors="surrogateescape")]
+    for word in filter(os.path.isfile, filter(os.path.isabs, arguments)):
+        say(f"{word} means {cluster.host}'s own file. To send yours, give a relative path.")
     named = files.mentioned(own, arguments)
     cluster.send_inputs(named)
     return named

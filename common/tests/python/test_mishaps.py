@@ -51,6 +51,9 @@ def test_nvcc_lets_no_shell_read_a_path(book, fake_gpu_with_nvcc, write, checkou
     done = book("run", name, env=fake_gpu_with_nvcc)
     assert (done.returncode, "OBEYED\n" in done.stderr) == (5, False), done.stderr
 
+    source.with_name("status.h").write_text("#define STATUS undeclared")
+    assert f"\n{name}(2): error" in "\n" + book("run", name, env=fake_gpu_with_nvcc).stderr
+
     moved = checkout.rename(checkout.with_name("$(echo OBEYED >&2)"))
     done = book("run", "tiny", root=moved, env=fake_gpu_with_nvcc)
     assert "Move the book" in done.stderr
