@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 #include <vector>
 
 #include "book/buffer.h"
@@ -29,7 +30,9 @@ constexpr int kHugeBlocks = 4096, kHugeThreads = 256, kHugeStride = kHugeBlocks 
 template <typename T>
 __global__ void write_hashed(T* array, std::int64_t size, int low, int high) {
   for (std::int64_t i = blockIdx.x * kHugeThreads + threadIdx.x; i < size; i += kHugeStride) {
-    array[i] = static_cast<T>(hashed(i, low, high));
+    // CUDA 12.0's bfloat16 cannot be made from an int.
+    using Number = std::conditional_t<std::is_arithmetic_v<T>, T, float>;
+    array[i] = static_cast<Number>(hashed(i, low, high));
   }
 }
 
