@@ -17,6 +17,9 @@ function(book_add_doctest owner)
     return()
   endif()
 
+  # The large cases take much of a GPU's memory, so they run one program at a time, and start early.
+  set_tests_properties(${owner}/checks PROPERTIES RESOURCE_LOCK gpu_memory COST 10)
+
   find_program(BOOK_COMPUTE_SANITIZER compute-sanitizer HINTS "${CUDAToolkit_BIN_DIR}")
   foreach(tool memcheck racecheck initcheck synccheck)
     if(NOT BOOK_COMPUTE_SANITIZER)
