@@ -25,7 +25,8 @@ __global__ void __launch_bounds__(kThreads, 4)
   __shared__ int packed[kTileSize];
   prefetch_tile(in, n);
   const int tile = book::take_ticket(board.tickets);
-  const Rows<1> rows(in, n, int64_t{tile} * kTileSize);  // The zeros past the end are not wanted.
+  const Rows<1> rows(in, n, int64_t{tile} * kTileSize);
+  static_assert(!wanted(0), "elements past the end read as zeros, and must not be kept");
 
   int count = 0;
 #pragma unroll

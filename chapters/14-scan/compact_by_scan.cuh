@@ -3,7 +3,7 @@
 #include "large_tiles.cuh"
 
 /// The test that an element must pass to be kept.
-__host__ __device__ inline bool wanted(int value) { return value > 0; }
+__host__ __device__ constexpr bool wanted(int value) { return value > 0; }
 
 // [kernels]
 __global__ void flag_wanted(const int* in, int64_t n, int* flags) {

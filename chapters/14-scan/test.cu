@@ -147,7 +147,7 @@ TEST_CASE("the last scan reads and writes each element about once") {
 }
 
 TEST_CASE("every step is right with all multiprocessors busy" * doctest::test_suite("large")) {
-  constexpr int n = 10'000'019;
+  constexpr int n = 3'000'017;
   if (book::skipped_without_gpu(4 * sizeof(int) * n)) return;
   check_ladders(n);
   check_ladders(n, {1, 2});

@@ -11,6 +11,8 @@ struct Table {
   __device__ unsigned& at(int digit, int tile) const { return cells[digit * tiles + tile]; }
 };
 
+constexpr int kRowThreads = 256;  // The threads that scan one row.
+
 // [count-and-scan]
 __global__ void count_tiles(const unsigned* in, unsigned n, int pass, Table table) {
   __shared__ Counters counters;
@@ -21,10 +23,10 @@ __global__ void count_tiles(const unsigned* in, unsigned n, int pass, Table tabl
 /// Block d replaces the row of digit d by its exclusive scan.
 __global__ void scan_rows(Table table) {
   unsigned carry = 0;
-  for (int first = 0; first < table.tiles; first += kBlockSize) {
+  for (int first = 0; first < table.tiles; first += kRowThreads) {
     const int tile = first + threadIdx.x;
     const auto [before, total] =
-        book::block_scan<kBlockSize>(tile < table.tiles ? table.at(blockIdx.x, tile) : 0);
+        book::block_scan<kRowThreads>(tile < table.tiles ? table.at(blockIdx.x, tile) : 0);
     if (tile < table.tiles) table.at(blockIdx.x, tile) = carry + before;
     carry += total;
     __syncthreads();
@@ -68,7 +70,7 @@ void launch_radix_sort(const unsigned* in, unsigned* out, unsigned n, const Scra
   for (int pass = 0; pass < kPasses; ++pass) {
     unsigned* to = scratch.target(kPasses - 1 - pass, out);
     count_tiles<<<table.tiles, kBlockSize>>>(in, n, pass, table);
-    scan_rows<<<kDigits, kBlockSize>>>(table);
+    scan_rows<<<kDigits, kRowThreads>>>(table);
     Kernel<<<table.tiles, kBlockSize>>>(in, to, n, pass, table);
     in = to;
   }

@@ -23,7 +23,7 @@ int main(int argc, char** argv) {
   std::printf("%d random keys of 32 bits\n", n);
   const book::Column sectors = {"sectors stored",
                                 [](const book::Counts& c) { return c.global_stores.sectors; }};
-  book::Report report(n, "keys", {book::kGlobalReads, sectors, book::kInstructions});
+  book::Report report(n, "keys", {book::kGlobalReads, book::kGlobalWrites, sectors});
   for (const Step& step : kLadder) {
     const auto launch = [&] { step.launch(in.data(), out.data(), n, scratch); };
     out.fill_bytes(book::kPoison);  // Or a step could pass on the last one's answer.

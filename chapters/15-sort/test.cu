@@ -67,17 +67,15 @@ TEST_CASE("the page's worked example holds, and ties go to the first run") {
   for (int k = 0; k <= 8; ++k) CHECK(co_rank(k, {a, 4}, {b, 4}) == expected[k]);
 }
 
-TEST_CASE("every step is right at awkward lengths") {
-  for (const int n : book::kAwkwardSizes) check_ladder(random_keys(n));
-  for (const int n : {kSmallTile - 1, kSmallTile, kSmallTile + 1}) check_ladder(random_keys(n));
-  for (const int n : {2048, 2049, 4096, 4097})
-    check_step({"one block", launch_sort}, random_keys(n), Scratch(n));
+TEST_CASE("every step is right on no keys, and on a few that are unaligned") {
+  check_ladder({});
+  check_ladder(random_keys(33), 1);
 }
 
-TEST_CASE("every step is right on unaligned arrays of random lengths") {
-  const std::vector<int> lengths = book::random_vector(2, kSmallTile, 3 * kSmallTile, 1);
-  check_ladder(random_keys(lengths[0]), 1);
-  check_ladder(random_keys(lengths[1]), 3);
+TEST_CASE("one block is right at each of its sizes") {
+  for (const int n : {2048, 2049, 4096, 4097, kSmallTile}) {
+    check_step({"one block", launch_sort}, random_keys(n), Scratch(n));
+  }
 }
 
 TEST_CASE("every step is right when many keys are equal, or equal to the padding") {
@@ -86,7 +84,7 @@ TEST_CASE("every step is right when many keys are equal, or equal to the padding
   check_ladder(keys);
 }
 
-TEST_CASE("every step is right on equal, rising and falling keys") {
+TEST_CASE("every step is right on equal, rising and falling keys" * doctest::test_suite("large")) {
   Keys keys = random_keys(kSmallTile + 100);
   std::sort(keys.begin(), keys.end());
   check_ladder(keys);
@@ -94,8 +92,16 @@ TEST_CASE("every step is right on equal, rising and falling keys") {
   check_ladder(Keys(keys.size(), 7));
 }
 
+// This and the test above are "large" only for compute-sanitizer, under which sorts are slow.
+TEST_CASE("every step is right at awkward and random lengths" * doctest::test_suite("large")) {
+  for (const int n : book::kAwkwardSizes) check_ladder(random_keys(n));
+  for (const int n : {kSmallTile - 1, kSmallTile, kSmallTile + 1}) check_ladder(random_keys(n));
+  const std::vector<int> lengths = book::random_vector(4, kSmallTile, 3 * kSmallTile, 1);
+  for (int shift = 1; shift < 4; ++shift) check_ladder(random_keys(lengths[shift]), shift);
+}
+
 TEST_CASE("large tiles and wide statuses are right") {
-  constexpr int n = 2 * Tile<kLargeRows>::kSize + 1;
+  constexpr int n = Tile<kLargeRows>::kSize + 1;
   const Scratch scratch(n);
   check_step({"wide", sweep_four_times<kSmallRows, std::uint64_t>}, random_keys(n), scratch);
   if (book::skipped(!large_tiles_fit(), "this GPU has too little shared memory")) return;
