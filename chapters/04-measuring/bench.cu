@@ -20,15 +20,16 @@ namespace {
 
 /// Random inputs and their sums on the host, and enough copies on the device to defeat its cache.
 struct Vectors {
-  explicit Vectors(int length)
+  /// With a `shift`, each array begins so many floats past an aligned address.
+  explicit Vectors(int length, int shift = 0)
       : n(length),
         copies(book::copies_for(2 * sizeof(float) * n)),
         a(book::random_vector(n, -1.0f, 1.0f, 1)),
         b(book::random_vector(n, -1.0f, 1.0f, 2)),
         expected(n),
-        x(a, copies),
-        y(b, copies),
-        sum(n, copies) {
+        x(a, copies, shift),
+        y(b, copies, shift),
+        sum(n, copies, shift) {
     add_on_cpu();
   }
 
@@ -136,9 +137,10 @@ bool fits(const std::string& name, int n) {
   return book::fits(name, 6 * bytes * book::copies_for(2 * bytes));
 }
 
-void time_case(book::Record& record, const std::string& name, int n, bool with_rivals) {
+void time_case(book::Record& record, const std::string& name, int n, bool with_rivals,
+               int shift = 0) {
   if (!fits(name, n)) return;
-  Vectors vectors(n);
+  Vectors vectors(n, shift);
   record.start_case(name, {{"n", n}, {"bytes", 12.0 * n}, {"peak_bandwidth", peak_bandwidth()}});
   vectors.time(record, "kernel", "plain", launch_add);
   if (with_rivals) time_rivals(record, vectors);
@@ -159,8 +161,10 @@ void time_sweeps(book::Record& record, int n) {
 
 int main() {
   book::Record record;
+  time_case(record, "add 1,009", 1009, true);
   time_case(record, "add 100,003", 100'003, true);
   time_case(record, "add 10,000,019", 10'000'019, true);
+  time_case(record, "add 10,000,019 unaligned", 10'000'019, true, 1);
   for (int power = 20; power <= 26; ++power) {
     time_case(record, "add 2^" + std::to_string(power), 1 << power, power == 20 || power == 26);
   }

@@ -63,7 +63,8 @@ def every_case(record: Record) -> list[list[str]]:
             *(format_time(record.us(case, variant)) for variant in (PLAIN, WIDE, "CUB")),
             format_ratio(record.us(case, "CUB") / record.us(case, WIDE)),
         ]
-        for case in ("add 100,003", SMALL, "add 10,000,019", LARGE)
+        for case in record.cases
+        if record.select(case=case, variant=WIDE)
     ]
 
 

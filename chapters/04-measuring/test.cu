@@ -1,7 +1,9 @@
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
+#include "book/huge.h"
 #include "book/testing.h"
 #include "churn.cuh"
 #include "limits.cuh"
@@ -25,6 +27,13 @@ void check_add(Launch launch, int n, int shift_a = 0, int shift_b = 0, int shift
   launch(x.data() + shift_a, y.data() + shift_b, sum.data(), n);
   book::expect_right(book::compare(sum.to_host(), expected));
 }
+
+struct IsWrong {
+  const float* sum;
+  __device__ bool operator()(std::int64_t i) const {
+    return sum[i] != static_cast<float>(book::hashed(i, -999, 0) + book::hashed(i, 0, 99));
+  }
+};
 
 }  // namespace
 
@@ -101,4 +110,17 @@ TEST_CASE("both adds are right on long vectors" * doctest::test_suite("large")) 
   constexpr int n = (1 << 26) + 3;
   if (book::skipped_without_gpu(4 * sizeof(float) * n)) return;
   for (const auto launch : {launch_add, launch_wide}) check_add(launch, n);
+}
+
+TEST_CASE("adding in pieces is right past 2^31 elements" * doctest::test_suite("large")) {
+  constexpr std::int64_t n = book::kHugeLength;
+  if (book::skipped_without_gpu(3 * sizeof(float) * (n + 1))) return;
+  const book::DeviceBuffer<float> a(n), b(n), sum(n + 1);
+  book::fill_hashed(a.data(), n, -999, 0);
+  book::fill_hashed(b.data(), n, 0, 99);
+  for (const int shift : {0, 1}) {
+    sum.fill_bytes(book::kPoison);
+    launch_pieces(a.data(), b.data(), sum.data() + shift, n);
+    CHECK(book::sum_on_device(n, IsWrong{sum.data() + shift}) == 0);
+  }
 }
