@@ -18,8 +18,9 @@ void check_cublas(cublasStatus_t status) {
   }
 }
 
-void time_case(book::Record& record, cublasHandle_t cublas, int rows, int columns) {
-  const std::string name = std::to_string(rows) + "x" + std::to_string(columns);
+void time_case(book::Record& record, cublasHandle_t cublas, int rows, int columns, int shift = 0) {
+  const std::string name =
+      std::to_string(rows) + "x" + std::to_string(columns) + (shift != 0 ? " unaligned" : "");
   const int n = rows * columns, copies = book::copies_for(sizeof(float) * n);
   if (!book::fits(name, 2 * sizeof(float) * n * copies)) return;
   record.start_case(name, {{"bytes", 2.0 * sizeof(float) * n}});
@@ -27,7 +28,7 @@ void time_case(book::Record& record, cublasHandle_t cublas, int rows, int column
   const std::vector<float> input = book::random_vector<float>(n, -1, 1, 1);
   std::vector<float> expected(n);
   transpose_on_cpu(input, expected, rows, columns);
-  const book::Rotation<float> in(input, copies), out(n, copies);
+  const book::Rotation<float> in(input, copies, shift), out(n, copies, shift);
   const auto add = [&](const char* variant, const char* role, auto launch) {
     const auto call = [&](int copy) { launch(in[copy], out[copy], rows, columns); };
     record.require_right(variant, book::compare(out.result_of([&] { call(0); }), expected));
@@ -54,8 +55,11 @@ int main() {
   time_case(record, cublas, 8192, 8192);
   time_case(record, cublas, 8191, 8191);
   time_case(record, cublas, 2503, 6007);
+  time_case(record, cublas, 2048, 4096, 1);
   time_case(record, cublas, 701, 1003);
+  time_case(record, cublas, 100, 77);
   time_case(record, cublas, 500'000, 10);
+  time_case(record, cublas, 3, 1'000'003);
   check_cublas(cublasDestroy(cublas));
   record.print();
 }

@@ -14,15 +14,16 @@ from cuda_book.records import Record
 
 EVEN, ODD = "8192x8192", "8191x8191"
 PLAIN, TILE, PADDED = "thread per element", "shared tile", "padded tile"
-LARGE, WHOLE = "large tile", "whole sectors"
+LARGE, WHOLE, STRIPS = "large tile", "whole sectors", "strips if thin"
+THIN = "3x1000003"
 
 
 def every_case(record: Record) -> list[list[str]]:
     return [
         [
             case,
-            *(format_time(record.us(case, v)) for v in (PLAIN, "cuBLAS", WHOLE, "copy")),
-            format_ratio(record.us(case, "cuBLAS") / record.us(case, WHOLE)),
+            *(format_time(record.us(case, v)) for v in (PLAIN, "cuBLAS", STRIPS, "copy")),
+            format_ratio(record.us(case, "cuBLAS") / record.us(case, STRIPS)),
         ]
         for case in record.cases
     ]
@@ -43,7 +44,7 @@ FIGURES = {
     "no-barrier-simulated": Output("broken/no_barrier.cu", on="sim"),
     "ladder": Ladder(EVEN, "Transposing 8,192 by 8,192 floats"),
     "odd-ladder": Ladder(ODD, "Transposing 8,191 by 8,191 floats"),
-    "every-case": Table(["Case", "Plain", "cuBLAS", "Whole sectors", "Copy", "Lead"], every_case),
+    "every-case": Table(["Case", "Plain", "cuBLAS", "Last step", "Copy", "Lead"], every_case),
     "copy-time": Time(EVEN, "copy"),
     "plain-time": Time(EVEN, PLAIN),
     "plain-loss": Ratio(EVEN, PLAIN, "copy"),
@@ -54,5 +55,7 @@ FIGURES = {
     "cublas-time": Time(EVEN, "cuBLAS"),
     "odd-large-time": Time(ODD, LARGE),
     "odd-whole-time": Time(ODD, WHOLE),
+    "thin-loss": Ratio(THIN, WHOLE, "copy"),
+    "thin-gain": Ratio(THIN, WHOLE, STRIPS),
     "odd-lead": Ratio(ODD, "cuBLAS", WHOLE),
 }

@@ -2,19 +2,19 @@
 
 #include "large_tile.cuh"
 #include "plain.cuh"
+#include "strips.cuh"
 #include "tile.cuh"
 #include "whole_sectors.cuh"
 
 constexpr int kMaxSide = 2'000'000;    // A grid may be at most 65,535 blocks high.
-constexpr int kMaxElements = 1 << 30;  // Indices are ints.
+constexpr int kMaxElements = 1 << 30;  // The first steps' indices are ints.
 
 struct Step {
   const char* name;
   void (*launch)(const float* in, float* out, int rows, int columns);
 };
 
-constexpr Step kLadder[] = {{"thread per element", launch_plain},
-                            {"shared tile", launch_with_tile<0>},
-                            {"padded tile", launch_with_tile<1>},
-                            {"large tile", launch_large_tile},
-                            {"whole sectors", launch_whole_sectors}};
+constexpr Step kLadder[] = {
+    {"thread per element", launch_plain},    {"shared tile", launch_with_tile<0>},
+    {"padded tile", launch_with_tile<1>},    {"large tile", launch_large_tile},
+    {"whole sectors", launch_whole_sectors}, {"strips if thin", launch_strips}};

@@ -1,9 +1,17 @@
 #pragma once
 
+#include <cstdint>
+
 #include "book/grid.h"
 
 constexpr int kLargeSide = 64;  // The tile's side.
 constexpr int kWarps = 16;      // A block is 32 by kWarps threads.
+
+/// Where a cell lies in a matrix of this width. A large matrix has more cells than an int can
+/// count.
+__device__ inline std::int64_t place(int row, int column, int width) {
+  return std::int64_t{row} * width + column;
+}
 
 /// Fills a tile from the matrix, starting at (`top`, `left`). Cells outside the matrix get zero.
 template <int Height>
@@ -15,7 +23,8 @@ __device__ void load_tile(float (&tile)[Height][kLargeSide + 1], const float* __
     for (int across = 0; across < kLargeSide; across += 32) {
       const int y = down + threadIdx.y, x = across + threadIdx.x;
       const int row = top + y, column = left + x;
-      tile[y][x] = (0 <= row && row < rows && column < columns) ? in[row * columns + column] : 0;
+      const bool inside = 0 <= row && row < rows && column < columns;
+      tile[y][x] = inside ? in[place(row, column, columns)] : 0;
     }
   }
 }
@@ -34,7 +43,7 @@ __global__ void transpose_large_tile(const float* __restrict__ in, float* __rest
     for (int down = 0; down < kLargeSide; down += 32) {
       const int x = across + threadIdx.y, y = down + threadIdx.x;
       const int row = top + y, column = left + x;
-      if (row < rows && column < columns) out[column * rows + row] = tile[y][x];
+      if (row < rows && column < columns) out[place(column, row, rows)] = tile[y][x];
     }
   }
 }

@@ -1,6 +1,8 @@
+#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "book/huge.h"
 #include "book/testing.h"
 #include "cpu.cuh"
 #include "ladder.cuh"
@@ -30,6 +32,14 @@ void count(decltype(Step::launch) launch, int rows, int columns, Inspect inspect
   book::with_counts([&] { launch(in.data(), out.data(), rows, columns); }, inspect);
 }
 
+struct IsWrong {
+  const float* out;
+  int rows, columns;
+  __device__ bool operator()(std::int64_t i) const {
+    return out[i] != static_cast<float>(book::hashed(i % rows * columns + i / rows, 0, 1 << 20));
+  }
+};
+
 }  // namespace
 
 TEST_CASE("the CPU gives the page's worked example") {
@@ -42,8 +52,13 @@ TEST_CASE("every step is right on awkward shapes") {
   for (const int rows : {0, 1, 31, 32, 33, 49, 50, 63, 64, 65}) {
     for (const int columns : {0, 1, 33, 64, 65}) check_ladder(rows, columns);
   }
-  check_ladder(2053, 3);
-  check_ladder(2, 2053);
+}
+
+TEST_CASE("every step is right on thin matrices of several strips") {
+  for (const int thin : {1, 2, 3, 10, 16, 17}) {
+    check_ladder(4099 / thin, thin, thin % 4);
+    check_ladder(thin, 4099 / thin, thin % 4);
+  }
 }
 
 TEST_CASE("every step is right on random shapes with unaligned outputs") {
@@ -84,4 +99,22 @@ TEST_CASE("every step is right on large and on very thin matrices" * doctest::te
   check_ladder(4099, 5003, 3);
   check_ladder(kMaxSide, 3);
   check_ladder(3, kMaxSide);
+}
+
+TEST_CASE("the tuned steps are right past 2^31 elements" * doctest::test_suite("large")) {
+  constexpr std::int64_t kRoom = book::kHugeLength + (1 << 20);
+  if (book::skipped_without_gpu(2 * sizeof(float) * kRoom)) return;
+  const book::DeviceBuffer<float> in(kRoom), out(kRoom);
+  book::fill_hashed(in.data(), kRoom, 0, 1 << 20);
+  const auto check = [&](auto launch, int rows, int columns) {
+    INFO(rows, " by ", columns);
+    out.fill_bytes(book::kPoison);
+    launch(in.data(), out.data(), rows, columns);
+    const IsWrong is_wrong = {out.data(), rows, columns};
+    CHECK(book::sum_on_device(std::int64_t{rows} * columns, is_wrong) == 0);
+  };
+  check(launch_large_tile, 46'349, 46'351);
+  check(launch_whole_sectors, 46'349, 46'351);
+  check(launch_strips, 716'000'003, 3);
+  check(launch_strips, 3, 716'000'003);
 }

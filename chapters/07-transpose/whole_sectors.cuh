@@ -20,11 +20,11 @@ __global__ void transpose_whole_sectors(const float* __restrict__ in, float* __r
 #pragma unroll
   for (int across = 0; across < kLargeSide; across += kWarps) {
     const int x = across + threadIdx.y, column = left + x;
-    const int back = (origin + column * rows) % kAlignment;
+    const int back = (origin + static_cast<unsigned>(column) * rows) % kAlignment;
 #pragma unroll
     for (int down = 0; down < kLargeSide; down += 32) {
       const int y = kAlignment - back + down + threadIdx.x, row = top + y;
-      if (0 <= row && row < rows && column < columns) out[column * rows + row] = tile[y][x];
+      if (0 <= row && row < rows && column < columns) out[place(column, row, rows)] = tile[y][x];
     }
   }
 }
