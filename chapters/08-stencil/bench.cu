@@ -11,13 +11,15 @@
 
 namespace {
 
-/// One case's arrays, and the means to check and time a variant on them.
+/// One case's arrays, and the means to check and time a variant on them. The input starts `shift`
+/// ints past an aligned address.
 class Case {
  public:
-  Case(book::Record& record, const std::string& name, int n, int radius, int steps = 1)
+  Case(book::Record& record, const std::string& name, int n, int radius, int steps = 1,
+       int shift = 0)
       : input(book::random_vector(n, -100, 100, 1)),
         expected(input),
-        in(input, book::copies_for(sizeof(int) * n)),
+        in(input, book::copies_for(sizeof(int) * n), shift),
         out(n, in.copies()),
         record_(record) {
     record.start_case(name,
@@ -43,10 +45,12 @@ class Case {
   book::Record& record_;
 };
 
-void time_ladder(book::Record& record, const std::string& length, int n, int radius) {
-  const std::string name = length + " radius " + std::to_string(radius);
+void time_ladder(book::Record& record, const std::string& length, int n, int radius,
+                 int shift = 0) {
+  const std::string name =
+      length + " radius " + std::to_string(radius) + (shift != 0 ? " unaligned" : "");
   if (!book::fits(name, 2 * sizeof(int) * n)) return;
-  Case c(record, name, n, radius);
+  Case c(record, name, n, radius, 1, shift);
   record.add("CPU, one core", "cpu",
              book::time_on_host([&] { stencil_on_cpu(c.input, c.expected, radius); }));
   const std::vector<Step> steps = ladder(radius);
@@ -91,7 +95,7 @@ int main() {
   book::Record record;
   for (const int radius : {3, 16, 0}) time_ladder(record, "2^26", 1 << 26, radius);
   time_ladder(record, "30,000,001", 30'000'001, 32);
-  time_ladder(record, "5,000,011", 5'000'011, 7);
+  time_ladder(record, "5,000,011", 5'000'011, 7, 1);
   time_ladder(record, "100,003", 100'003, 1);
   sweep_launches(record);
   time_eight_steps(record);

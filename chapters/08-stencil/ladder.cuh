@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "grid_stride.cuh"
@@ -13,7 +14,7 @@ constexpr int kMaxLength = 1 << 30;
 
 struct Step {
   const char* name;
-  void (*launch)(const int* in, int* out, int n);
+  std::function<void(const int* in, int* out, int n)> launch;
 };
 
 /// The steps for one radius. Each radius is compiled apart, so this counts down to the one wanted.

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "book/huge.h"
 #include "book/testing.h"
 #include "cpu.cuh"
 #include "ladder.cuh"
@@ -46,6 +47,17 @@ void check_time_steps(int n) {
   launch_time_steps<Radius, Steps>(in.data(), out.data(), n);
   book::expect_right(book::compare(out.to_host(), values));
 }
+
+struct IsWrong {
+  const int* out;
+  __device__ bool operator()(std::int64_t i) const {
+    int sum = 0;
+    for (std::int64_t j = i - 3; j <= i + 3; ++j) {
+      if (0 <= j && j < book::kHugeLength) sum += book::hashed(j, -1000, 1000);
+    }
+    return out[i] != sum;
+  }
+};
 
 }  // namespace
 
@@ -120,4 +132,14 @@ TEST_CASE("every step is right on a hundred million elements" * doctest::test_su
   if (book::skipped_without_gpu(3 * sizeof(int) * n)) return;
   check_ladder(n, 16, 1, 2);
   check_time_steps<3, 8>(n);
+}
+
+TEST_CASE("the window is right past 2^31 elements" * doctest::test_suite("large")) {
+  constexpr std::int64_t n = book::kHugeLength;
+  if (book::skipped_without_gpu(2 * sizeof(int) * n)) return;
+  const book::DeviceBuffer<int> in(n), out(n);
+  book::fill_hashed(in.data(), n, -1000, 1000);
+  out.fill_bytes(book::kPoison);
+  launch_window<3>(in.data(), out.data(), n);
+  CHECK(book::sum_on_device(n, IsWrong{out.data()}) == 0);
 }

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstdint>
+
 #include "book/grid.h"
 #include "book/wide.h"
 #include "plain.cuh"
 
 /// Stores four values from `out + first` on: at once if they are aligned and all inside the array.
-__device__ inline void store_four(int* out, int first, int n, const int (&values)[4]) {
+__device__ inline void store_four(int* out, std::int64_t first, std::int64_t n,
+                                  const int (&values)[4]) {
   if (0 <= first && first <= n - 4 && book::misalignment<4>(out + first) == 0) {
     *reinterpret_cast<int4*>(out + first) = make_int4(values[0], values[1], values[2], values[3]);
     return;
@@ -38,8 +41,9 @@ constexpr int kResidentBlocks = 1024 / kBlockSize;
 /// Each thread makes four outputs from a window of inputs, loaded 16 bytes at a time.
 template <int Radius>
 __global__ void __launch_bounds__(kBlockSize, kResidentBlocks)
-    stencil_window(const int* __restrict__ in, int* __restrict__ out, int n) {
-  const int first = 4 * (blockIdx.x * blockDim.x + threadIdx.x) - book::misalignment<4>(in);
+    stencil_window(const int* __restrict__ in, int* __restrict__ out, std::int64_t n) {
+  const std::int64_t thread = std::int64_t{blockIdx.x} * kBlockSize + threadIdx.x;
+  const std::int64_t first = 4 * thread - book::misalignment<4>(in);
   constexpr int kReach = 4 * book::ceil_div(Radius, 4);  // The radius, in whole loads.
 
   int sums[4];
@@ -60,7 +64,8 @@ __global__ void __launch_bounds__(kBlockSize, kResidentBlocks)
 }
 
 template <int Radius>
-void launch_window(const int* in, int* out, int n) {
-  const int blocks = book::ceil_div(n + book::misalignment<4>(in), 4 * kBlockSize);
+void launch_window(const int* in, int* out, std::int64_t n) {
+  constexpr int kPerBlock = 4 * kBlockSize;
+  const auto blocks = static_cast<int>((n + book::misalignment<4>(in) + kPerBlock - 1) / kPerBlock);
   if (n > 0) stencil_window<Radius><<<blocks, kBlockSize>>>(in, out, n);
 }
