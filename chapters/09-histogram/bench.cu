@@ -13,16 +13,18 @@
 namespace {
 
 template <int Bins, typename Value>
-void time_case(book::Record& record, const std::string& length, int n, const std::string& shape) {
+void time_case(book::Record& record, const std::string& length, int n, const std::string& shape,
+               int shift = 0) {
   constexpr bool kCapped = Bins == 4096;
-  const std::string name = length + (kCapped ? " in 4096 bins " : " bytes ") + shape;
+  const std::string name =
+      length + (kCapped ? " in 4096 bins " : " bytes ") + shape + (shift != 0 ? " unaligned" : "");
   const int copies = book::copies_for(sizeof(Value) * n);
   if (!book::fits(name, sizeof(Value) * n * copies)) return;
   record.start_case(name, {{"n", n}, {"bins", Bins}});
 
   const std::vector<Value> input = make_values<Value>(n, Bins, shape);
   const std::vector<unsigned> whole = histogram_on_cpu(input, Bins);
-  const book::Rotation<Value> values(input, copies);
+  const book::Rotation<Value> values(input, copies, shift);
   const book::Rotation<unsigned> counts(Bins, copies);
   const auto add = [&](const char* variant, const char* role, auto count) {
     // Checked before the cap, which would hide a wrong count.
@@ -41,6 +43,10 @@ void time_case(book::Record& record, const std::string& length, int n, const std
       step.launch(values[copy], n, counts[copy]);
     });
   }
+  add("cleared by a kernel", "book", [&](int copy) {
+    launch_clear(counts[copy], Bins);
+    steps.back().launch(values[copy], n, counts[copy]);
+  });
 
   std::size_t bytes = 0;
   const auto cub_histogram = [&](void* scratch, int copy) {
@@ -60,6 +66,9 @@ int main() {
   time_case<256, std::uint8_t>(record, "2^28", 1 << 28, "uniform");
   time_case<256, std::uint8_t>(record, "2^28", 1 << 28, "skewed");
   time_case<256, std::uint8_t>(record, "3,000,017", 3'000'017, "bell");
+  time_case<256, std::uint8_t>(record, "20,000,003", 20'000'003, "bell", 5);
+  time_case<256, std::uint8_t>(record, "300,007", 300'007, "skewed");
+  time_case<256, std::uint8_t>(record, "10,007", 10'007, "uniform");
   time_case<4096, unsigned>(record, "2^26", 1 << 26, "uniform");
   record.print();
 }

@@ -5,6 +5,7 @@ from cuda_book.records import Record
 
 UNIFORM, SKEWED = "2^28 bytes uniform", "2^28 bytes skewed"
 CAPPED = "2^26 in 4096 bins uniform"
+SMALL, CLEARED = "10,007 bytes uniform", "cleared by a kernel"
 GLOBAL, PRIVATE = "global atomics", "private bins"
 WIDE, BANKS = "16-byte loads", "a bank per thread"
 
@@ -19,13 +20,14 @@ def skew(record: Record) -> list[list[str]]:
 def every_case(record: Record) -> list[list[str]]:
     rows = []
     for case in record.cases:
-        last = WIDE if case == CAPPED else BANKS
-        times = [format_time(record.us(case, v)) for v in (PRIVATE, "CUB", last, "read")]
-        rows.append([case, *times, format_ratio(record.us(case, "CUB") / record.us(case, last))])
+        times = [format_time(record.us(case, v)) for v in (PRIVATE, "CUB", CLEARED, "read")]
+        rows.append([case, *times, format_ratio(record.us(case, "CUB") / record.us(case, CLEARED))])
     return rows
 
 
 FIGURES = {
+    "memset-time": Time(SMALL, BANKS),
+    "cleared-time": Time(SMALL, CLEARED),
     "gpu-run": Output(),
     "simulated-run": Output(on="sim"),
     "capped-run": Output(args="250000 4096"),

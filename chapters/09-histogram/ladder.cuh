@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "cap.cuh"
+#include "clear.cuh"
 #include "global_atomics.cuh"
 #include "private_bins.cuh"
 #include "wide_loads.cuh"
@@ -13,7 +15,7 @@ constexpr int kMaxLength = 1 << 30;
 template <typename Value>
 struct Step {
   const char* name;
-  void (*launch)(const Value* values, int n, unsigned* counts);
+  std::function<void(const Value* values, int n, unsigned* counts)> launch;
 };
 
 template <int Bins, typename Value>

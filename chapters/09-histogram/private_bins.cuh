@@ -1,9 +1,8 @@
 #pragma once
 
-#include <algorithm>
+#include <cstdint>
 
 #include "book/check.h"
-#include "book/grid.h"
 #include "global_atomics.cuh"
 
 /// Each block counts its share of the values in shared memory, and then adds its bins to `counts`.
@@ -25,11 +24,12 @@ __global__ void count_in_shared(const Value* values, int n, unsigned* counts) {
 }
 
 /// Enough blocks for 16 values a thread, but no more than two for each multiprocessor.
-inline int blocks_for(int n) {
+inline int blocks_for(std::int64_t n) {
   int device = 0, multiprocessors = 0;
   book::check(cudaGetDevice(&device));
   book::check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  return std::min(book::ceil_div(n, 16 * kBlockSize), 2 * multiprocessors);
+  const std::int64_t wanted = (n - 1) / (16 * kBlockSize) + 1;
+  return wanted < 2 * multiprocessors ? static_cast<int>(wanted) : 2 * multiprocessors;
 }
 
 template <int Bins, typename Value>

@@ -1,7 +1,9 @@
 #include <cstdint>
+#include <numeric>
 #include <string>
 #include <vector>
 
+#include "book/huge.h"
 #include "book/testing.h"
 #include "cpu.cuh"
 #include "input.cuh"
@@ -21,13 +23,18 @@ void check_ladder(const std::vector<Value>& input, int shift = 0) {
   for (const Step<Value>& step : ladder<Bins, Value>()) {
     INFO(std::string(step.name));
     const book::GuardedOutput<unsigned> counts(Bins);
-    book::check(cudaMemset(counts.data(), 0, Bins * sizeof(unsigned)));
+    launch_clear(counts.data(), Bins);
     step.launch(values.data() + shift, n, counts.data());
     book::expect_right(book::compare(counts.to_host(), whole));
     launch_cap(counts.data(), Bins);
     book::expect_right(book::compare(counts.to_host(), capped));
   }
 }
+
+struct FallsIn {
+  int bin;
+  __device__ bool operator()(std::int64_t i) const { return book::hashed(i, 0, 255) == bin; }
+};
 
 }  // namespace
 
@@ -93,4 +100,20 @@ TEST_CASE("every step is right on thirty million values" * doctest::test_suite("
   if (book::skipped_without_gpu(2 * sizeof(unsigned) * n)) return;
   check_ladder<256>(make_values<std::uint8_t>(n, 256, "skewed"), 5);
   check_ladder<4096>(make_values<unsigned>(n, 4096, "uniform"), 1);
+}
+
+TEST_CASE("the wide steps are right past 2^31 values" * doctest::test_suite("large")) {
+  constexpr std::int64_t n = book::kHugeLength;
+  if (book::skipped_without_gpu(n + 3)) return;
+  const book::DeviceBuffer<std::uint8_t> values(n + 3);
+  book::fill_hashed(values.data() + 3, n, 0, 255);
+  for (const auto launch :
+       {launch_wide<256, 1, std::uint8_t>, launch_wide<256, 32, std::uint8_t>}) {
+    const book::GuardedOutput<unsigned> out(256);
+    launch_clear(out.data(), 256);
+    launch(values.data() + 3, n, out.data());
+    const std::vector<unsigned> counts = out.to_host();
+    CHECK(std::accumulate(counts.begin(), counts.end(), std::int64_t{0}) == n);
+    for (const int bin : {0, 101, 255}) CHECK(counts[bin] == book::sum_on_device(n, FallsIn{bin}));
+  }
 }

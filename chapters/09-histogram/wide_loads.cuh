@@ -6,20 +6,21 @@
 
 /// Has the grid call `visit` once for each value. All but a few are loaded 16 bytes at a time.
 template <typename Value, typename Visit>
-__device__ void for_each_value(const Value* values, int n, Visit visit) {
+__device__ void for_each_value(const Value* values, std::int64_t n, Visit visit) {
   constexpr int kPerWord = 4 / sizeof(Value), kPerLoad = 4 * kPerWord;
   const int thread = blockIdx.x * blockDim.x + threadIdx.x;
   const int past = reinterpret_cast<std::uintptr_t>(values) % 16 / sizeof(Value);
-  const int head = min(n, (kPerLoad - past) % kPerLoad);  // Values before the first aligned one.
-  const int loads = (n - head) / kPerLoad, tail = head + loads * kPerLoad;
-  if (thread < head) visit(values[thread]);
+  const int head = (kPerLoad - past) % kPerLoad;  // Values before the first aligned one.
+  const std::int64_t loads = (n - head) / kPerLoad, tail = head + loads * kPerLoad;
+  if (thread < head && thread < n) visit(values[thread]);
   if (tail + thread < n) visit(values[tail + thread]);
 
   const auto visit_word = [&](unsigned word) {
 #pragma unroll
     for (int k = 0; k < kPerWord; ++k) visit(static_cast<Value>(word >> (k * 32 / kPerWord)));
   };
-  for (int i = thread; i < loads; i += gridDim.x * blockDim.x) {
+#pragma unroll 1  // To unroll this loop, the compiler would begin with a slow 64-bit division.
+  for (std::int64_t i = thread; i < loads; i += gridDim.x * blockDim.x) {
     const uint4 words = reinterpret_cast<const uint4*>(values + head)[i];
     visit_word(words.x);
     visit_word(words.y);
@@ -31,7 +32,7 @@ __device__ void for_each_value(const Value* values, int n, Visit visit) {
 /// Private bins again, in `Copies` copies. With 32 of them, each thread of a warp has its own bank.
 template <int Bins, int Copies, typename Value>
 __global__ void __launch_bounds__(kBlockSize)
-    count_wide(const Value* __restrict__ values, int n, unsigned* counts) {
+    count_wide(const Value* __restrict__ values, std::int64_t n, unsigned* counts) {
   __shared__ unsigned bins[Bins][Copies];
   for (int i = threadIdx.x; i < Bins * Copies; i += kBlockSize) bins[i / Copies][i % Copies] = 0;
   __syncthreads();
@@ -50,6 +51,6 @@ __global__ void __launch_bounds__(kBlockSize)
 }
 
 template <int Bins, int Copies, typename Value>
-void launch_wide(const Value* values, int n, unsigned* counts) {
+void launch_wide(const Value* values, std::int64_t n, unsigned* counts) {
   if (n > 0) count_wide<Bins, Copies><<<blocks_for(n), kBlockSize>>>(values, n, counts);
 }
