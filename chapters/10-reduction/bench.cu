@@ -15,14 +15,14 @@ namespace {
 
 const char* role_of(const Step& step) { return &step == kLadder ? "plain" : "book"; }
 
-void time_case(book::Record& record, const std::string& name, int n) {
+void time_case(book::Record& record, const std::string& name, int n, int shift = 0) {
   const int copies = book::copies_for(sizeof(float) * n);
   if (!book::fits(name, sizeof(float) * n * copies)) return;
   record.start_case(name, {{"n", n}});
 
   const std::vector<float> input = whole_numbers(n, 1);
   const std::vector<double> expected = {std::accumulate(input.begin(), input.end(), 0.0)};
-  const book::Rotation<float> in(input, copies), sum(1, copies);
+  const book::Rotation<float> in(input, copies, shift), sum(1, copies);
   const auto add = [&](const char* variant, const char* role, auto call) {
     record.require_right(variant, book::compare(sum.result_of([&] { call(0); }), expected));
     record.add(variant, role, book::time_calls(copies, call));
@@ -80,7 +80,9 @@ int main() {
   time_case(record, "2^26", 1 << 26);
   time_case(record, "2^20", 1 << 20);
   time_case(record, "10,000,019", 10'000'019);
+  time_case(record, "10,000,019 unaligned", 10'000'019, 1);
   time_case(record, "50,021", 50'021);
+  time_case(record, "1,009", 1009);
   measure_rounding(record);
   record.print();
 }

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <algorithm>
+#include <cstdint>
 
-#include "book/grid.h"
 #include "shuffles.cuh"
 
 /// The sum of this thread's share of the array.
@@ -20,8 +19,9 @@ __global__ void sum_grid_stride(const float* in, int n, float* out) {
 }
 
 /// Enough blocks for 16 elements a thread, up to kMaxBlocks. Even an empty array gets one.
-inline int blocks_for(int n) {
-  return std::max(1, std::min(book::ceil_div(n, 16 * kBlockSize), int{kMaxBlocks}));
+inline int blocks_for(std::int64_t n) {
+  const std::int64_t wanted = (n - 1) / (16 * kBlockSize) + 1;
+  return wanted < kMaxBlocks ? static_cast<int>(wanted) : kMaxBlocks;
 }
 
 inline void launch_grid_stride(const float* in, int n, Scratch scratch, float* sum) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "atomics.cuh"
 #include "grid_stride.cuh"
 #include "groups.cuh"
@@ -13,7 +15,7 @@ constexpr int kMaxLength = 1 << 30;
 
 struct Step {
   const char* name;
-  void (*launch)(const float* in, int n, Scratch scratch, float* sum);
+  std::function<void(const float* in, int n, Scratch scratch, float* sum)> launch;
 };
 
 const Step kLadder[] = {{"atomic per element", launch_atomics},

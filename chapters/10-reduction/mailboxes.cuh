@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "wide_loads.cuh"
 
 // [mail]
@@ -16,17 +18,37 @@ __device__ inline float collect(unsigned long long* mailbox) {
 }
 // [/mail]
 
-/// Every block posts its total, and the block with the highest number collects them.
-__global__ void sum_with_mailboxes(const float* in, int n, Scratch scratch, float* sum) {
-  float total = block_sum(wide_thread_sum(in, n));
-  if (threadIdx.x == 0) post(&scratch.mailboxes[blockIdx.x], total);
-  if (blockIdx.x != gridDim.x - 1) return;
+/// Like block_sum, but thread 0 adds up the warps' sums alone, in pairs. So few additions are over
+/// sooner than five more shuffles, each of which waits for the last.
+__device__ inline float quick_block_sum(float value) {
+  constexpr int kWarps = kBlockSize / 32;
+  __shared__ float warp_sums[kWarps];
+  value = warp_sum(value);
+  if (threadIdx.x % 32 == 0) warp_sums[threadIdx.x / 32] = value;
+  __syncthreads();
+  if (threadIdx.x != 0) return 0;
 
-  __syncthreads();  // block_sum is about to use its shared memory again.
-  total = block_sum(threadIdx.x < gridDim.x ? collect(&scratch.mailboxes[threadIdx.x]) : 0);
+  float sums[kWarps];
+  for (int i = 0; i < kWarps; ++i) sums[i] = warp_sums[i];
+  for (int gap = kWarps / 2; gap > 0; gap /= 2) {
+    for (int i = 0; i < gap; ++i) sums[i] += sums[i + gap];
+  }
+  return sums[0];
+}
+
+/// Every block posts its total, and the block with the highest number collects them.
+__global__ void sum_with_mailboxes(const float* in, std::int64_t n, Scratch scratch, float* sum) {
+  float total = quick_block_sum(wide_thread_sum(in, n));
+  if (gridDim.x > 1) {  // A lone block has nobody to write to.
+    if (threadIdx.x == 0) post(&scratch.mailboxes[blockIdx.x], total);
+    if (blockIdx.x != gridDim.x - 1) return;
+
+    __syncthreads();  // The shared memory is about to be used again.
+    total = quick_block_sum(threadIdx.x < gridDim.x ? collect(&scratch.mailboxes[threadIdx.x]) : 0);
+  }
   if (threadIdx.x == 0) *sum = total;
 }
 
-inline void launch_mailboxes(const float* in, int n, Scratch scratch, float* sum) {
+inline void launch_mailboxes(const float* in, std::int64_t n, Scratch scratch, float* sum) {
   sum_with_mailboxes<<<blocks_for(n), kBlockSize>>>(in, n, scratch, sum);
 }

@@ -1,9 +1,11 @@
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <numeric>
 #include <string>
 #include <vector>
 
+#include "book/huge.h"
 #include "book/testing.h"
 #include "input.cuh"
 #include "ladder.cuh"
@@ -27,6 +29,10 @@ void check_ladder(int n, int shift = 0) {
     CHECK(run(step, in.data() + shift, n, ScratchOwner(n)) == expected);
   }
 }
+
+struct Element {
+  __device__ int operator()(std::int64_t i) const { return book::hashed(i, -10, 10); }
+};
 
 }  // namespace
 
@@ -78,7 +84,7 @@ TEST_CASE("the trees round little, and the same way every time") {
   const book::DeviceBuffer<float> in(input);
   const ScratchOwner scratch(n);
   for (const Step& step : kLadder) {
-    if (step.launch == launch_atomics) continue;
+    if (&step == kLadder) continue;  // The atomics are no tree.
     INFO(std::string(step.name));
     const float sum = run(step, in.data(), n, scratch);
     // No element passes through more than 40 additions, each of which errs by half an epsilon.
@@ -120,4 +126,17 @@ TEST_CASE("every step is right on thirty million elements" * doctest::test_suite
   constexpr int n = 30'000'001;
   if (book::skipped_without_gpu(2 * sizeof(float) * n)) return;
   check_ladder(n, 1);
+}
+
+TEST_CASE("the wide steps are right past 2^31 elements" * doctest::test_suite("large")) {
+  constexpr std::int64_t n = book::kHugeLength;
+  if (book::skipped_without_gpu(sizeof(float) * (n + 1))) return;
+  const book::DeviceBuffer<float> in(n + 1);
+  book::fill_hashed(in.data() + 1, n, -10, 10);  // Sums this small are exact in any order.
+  const ScratchOwner scratch(kMaxBlocks * kBlockSize);
+  for (const auto launch : {launch_wide_loads, launch_mailboxes}) {
+    const book::GuardedOutput<float> sum(1);
+    launch(in.data() + 1, n, scratch.get(), sum.data());
+    CHECK(sum.to_host()[0] == static_cast<float>(book::sum_on_device(n, Element{})));
+  }
 }
