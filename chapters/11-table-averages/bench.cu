@@ -12,8 +12,9 @@
 
 namespace {
 
-void time_shape(book::Record& record, int rows, int columns) {
-  const std::string name = std::to_string(rows) + "x" + std::to_string(columns);
+void time_shape(book::Record& record, int rows, int columns, int shift = 0) {
+  const std::string name =
+      std::to_string(rows) + "x" + std::to_string(columns) + (shift != 0 ? " unaligned" : "");
   const std::size_t size = std::size_t{1} * rows * columns;
   const int copies = book::copies_for(sizeof(int) * size);
   if (!book::fits(name, 2 * sizeof(int) * size * copies)) return;
@@ -21,7 +22,7 @@ void time_shape(book::Record& record, int rows, int columns) {
 
   const std::vector<int> input = book::random_vector(size, -25, 100, 1);
   const std::vector<float> expected = averages_on_cpu({input.data(), rows, columns});
-  const book::Rotation<int> scores(input, copies);
+  const book::Rotation<int> scores(input, copies, shift);
   const book::Rotation<float> averages(expected.size(), copies);
   const book::DeviceBuffer<Sum> scratch(std::vector<Sum>(expected.size(), 0));
   const auto time = [&](const std::string& variant, const char* role, Launch launch,
@@ -54,5 +55,6 @@ int main() {
                                 {1000003, 7}, {5, 500009}};
   book::Record record;
   for (const auto& [rows, columns] : kShapes) time_shape(record, rows, columns);
+  time_shape(record, 3000, 2048, 1);
   record.print();
 }

@@ -20,7 +20,8 @@ struct CountedTotals {
       const Sum one = Sum{1} << count_bits;
       const Sum before = atomic_add(&slots[i], part * one + 1);
       if ((before & (one - 1)) != parts - 1) return;
-      atomicExch(reinterpret_cast<unsigned long long*>(&slots[i]), 0ULL);
+      // Unlike atomicExch, atomicAnd has a form that sends nothing back, and is not waited for.
+      atomicAnd(reinterpret_cast<unsigned long long*>(&slots[i]), 0ULL);
       part += before >> count_bits;
     }
     averages[i] = average(part, length);
