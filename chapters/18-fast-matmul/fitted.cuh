@@ -71,8 +71,10 @@ inline Plan plan_for(Shape shape, const Workspace& workspace) {
     return {launch_untiled, 1, 1, part_for(shape, wanted, 32, workspace), 0};
   }
   Plan best{nullptr, 0, 0, 0, HUGE_VAL};
-  consider<LargeTiling>(best, shape, workspace);
-  consider<MediumTiling>(best, shape, workspace);
+  if (shape.k > 8) {  // With fewer terms the time goes into storing C, where large patches lose.
+    consider<LargeTiling>(best, shape, workspace);
+    consider<MediumTiling>(best, shape, workspace);
+  }
   consider<SmallTiling>(best, shape, workspace);
   consider<FlatTiling>(best, shape, workspace);
   consider<NarrowTiling>(best, shape, workspace);

@@ -7,9 +7,10 @@ constexpr int kPatch = 8;                // A thread computes 8 x 8 elements.
 constexpr int kAcross = 16;              // A block has 16 x 16 threads,
 constexpr int kTile = kPatch * kAcross;  // and so computes 128 x 128.
 // [/sizes]
+constexpr int kBlockSize = kAcross * kAcross;
 
 /// Each thread keeps a patch of sums in registers. Its rows and its columns are `kAcross` apart.
-__global__ void __launch_bounds__(kAcross* kAcross, 2)
+__global__ void __launch_bounds__(kBlockSize, 2)
     multiply_patches(const float* a, const float* b, float* c, int m, int k, int n) {
   __shared__ float a_slice[kPatch][kAcross][kAcross], b_slice[kPatch][kAcross][kAcross];
   const int x = threadIdx.x, y = threadIdx.y;

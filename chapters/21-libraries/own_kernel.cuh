@@ -15,8 +15,7 @@ __global__ void add_terms(Term term, int n, unsigned long long* total) {
   const int stride = gridDim.x * kBlockSize;
 #pragma unroll 4
   for (int i = blockIdx.x * kBlockSize + threadIdx.x; i < n; i += stride) sum += term(i);
-  sum =
-      BlockReduce(storage).Sum(sum);  // Every thread must call it, but only thread 0 gets the sum.
+  sum = BlockReduce(storage).Sum(sum);  // Only thread 0 gets the result.
   if (threadIdx.x == 0) atomicAdd(total, static_cast<unsigned long long>(sum));
 }
 
