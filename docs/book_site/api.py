@@ -65,8 +65,9 @@ def _add_sections(app: Sphinx, docname: str, source: list[str]) -> None:
         return
     app.env.metadata[docname]["tocdepth"] = 2  # The headers, but not each of their members.
     for header in sorted((Path(app.srcdir) / HEADERS).glob("*.h")):
+        label = header.stem.replace("_", "__") + "_8h"  # As Doxygen links to a header.
         source[0] += (
-            f"\n\n## {header.name}\n\n"
+            f"\n\n({label})=\n## {header.name}\n\n"
             f"`#include <book/{header.name}>` · [source](../{HEADERS}/{header.name})\n\n"
             f"```{{doxygenfile}} {header.name}\n```\n"
         )
