@@ -29,7 +29,7 @@ def share_of_copy(case: str) -> Value:
 
 FIGURES = {
     "gpu-run": Output(),
-    "simulated-run": Output(args="1001 32 3", on="sim"),
+    "simulated-run": Output(args="1001 64 3", on="sim"),
     "no-corners-gpu": Output("broken/no_corners.cu"),
     "no-corners-simulated": Output("broken/no_corners.cu", on="sim"),
     "ladder": Ladder(LARGE, "8192 by 8192 pixels, 7 by 7 filter"),
