@@ -59,6 +59,7 @@ FIGURES = {
         ["Matrix", "Rows", "Longest", "Thread per row", "Warp per row", "Even shares"], by_pattern
     ),
     "search": Ladder(HUBS, "Breadth-first search"),
+    "hubs-cpu": Time(HUBS, CPU),
     "few-levels": count(HUBS, CPU, "levels"),
     "many-levels": count(THIN, CPU, "levels"),
     "thin-gpu": Time(THIN, BY_WARPS),
