@@ -45,7 +45,8 @@ FIGURES = {
     "managed": Ladder("managed", "Scrambling 2^24 keys"),
     "chunks": Lines("chunks", "chunks", "keys", "A stream per stage", "Chunks", "Keys"),
     "every-case": Table(
-        ["Keys", "Pinned", "Stages", "Direct", "Thrust", "Both copies", "Lead"], every_case
+        ["Keys", "Pinned", "Stages", "Direct", "Thrust", "Both copies", "Thrust / direct"],
+        every_case,
     ),
     "pageable-time": Time(BIG, "pageable"),
     "pinned-time": Time(BIG, "pinned"),

@@ -24,7 +24,7 @@ inline constexpr Step kLadder[] = {{"pageable", false, scramble_whole},
                                    {"a stream per stage", true, scramble_in_stages},
                                    {"direct access", true, scramble_directly}};
 
-/// Few chunks leave engines idle at both ends, and many cost calls. The best lies near a root of n.
+/// Few chunks leave engines idle at both ends, and many cost calls. The divisor suits an H100.
 inline int chunks_for(std::size_t n) { return 1 + static_cast<int>(std::sqrt(1.0 * n) / 160); }
 
 /// Checks a job's keys against those that it began with. The CPU is too slow to check them all, so

@@ -15,8 +15,8 @@ int main() {
   const book::DeviceBuffer<unsigned> device(std::vector<unsigned>(n, 0));
   const book::Stream inward, compute;
   std::fill_n(keys.data(), n, 7);
-  launch_scramble(device.data(), n, 1,
-                  nullptr);  // A kernel's first launch is slow, and would wait.
+  // Warm up, or loading the kernel would give the copy time to finish.
+  launch_scramble(device.data(), n, 1, nullptr);
 
   // [race]
   cudaMemcpyAsync(device.data(), keys.data(), bytes, cudaMemcpyHostToDevice, inward);  // <- here

@@ -12,7 +12,7 @@ __global__ void halve(int* values, int n, int* any_left) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
   values[i] /= 2;
-  if (values[i] != 0) *any_left = 1;
+  if (values[i] != 0) *any_left = 1;  // All store the same value, so their order cannot matter.
 }
 
 // There is at least one value, and each is at least 1, so 31 rounds are always enough.
