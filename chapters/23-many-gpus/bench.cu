@@ -64,6 +64,8 @@ void time_one_rank(book::Record& record, const World& world, int rows, int colum
   for (const Step& step : kLadder) {
     Slab slab(start, rows, columns, step.halo(rows, 1));
     const Exchange tube(slab, {world.rank, world.rank}), alone(slab, {});
+    // The slab is filled in the per-thread default stream, for which other streams do not wait.
+    book::check(cudaDeviceSynchronize());
     step.run(slab, tube, kSteps);
     std::vector<float> ends(slab.cells(2));
     book::check(cudaMemcpy(ends.data(), slab.row(rows - 1), slab.bytes(1), cudaMemcpyDefault));

@@ -3,6 +3,7 @@
 // `run_steps` repeats a stencil of radius 1 on one rank's slab, and exchanges halos before every
 // step. But each exchange brings `kDepth` cells on each side, which is enough for `kDepth` steps.
 // Call `exchange` only once in every `kDepth` steps. `steps` need not be a multiple of `kDepth`.
+// The steps between must then update some halo cells too, as "Going faster" explains.
 constexpr int kDepth = 4, kBlockSize = 256;
 
 __global__ void sum_three(const unsigned* in, unsigned* out, int first, int last) {
