@@ -1,4 +1,5 @@
 // Times both ladders beside cuBLAS, and measures each result's error against double.
+#include <algorithm>
 #include <chrono>
 #include <string>
 #include <thread>
@@ -15,7 +16,7 @@ constexpr int kSamples = 2048, kThreads = 32;
 
 // Busy tensor cores draw so much power that the GPU lowers its clock. Without some milliseconds of
 // rest, each variant would be slowed by the one before. cuBLAS and the last step get the most.
-constexpr int kRest = 120, kLongRest = 400;
+constexpr int kRest = 100, kLongRest = 300;
 
 /// Numbers from -1 to 1 that use all of their bits: zeros would save the tensor cores power.
 template <typename T>
@@ -85,11 +86,13 @@ void launch_cublas(const book::Cublas& cublas, const Product<T>& p, cublasComput
                            p.a, type, k, &zero, p.c, type, n, compute, CUBLAS_GEMM_DEFAULT));
 }
 
+constexpr int kAll = 100;
+
 struct Case {
   const char* name;
   Shape shape;
-  bool whole_ladder = false;  // Otherwise only the last step.
-  int shift = 0;              // Elements by which each matrix is off its aligned address.
+  int steps = 1;  // How many are timed, from the end of the ladder.
+  int shift = 0;  // Elements by which each matrix is off its aligned address.
 };
 
 template <typename T>
@@ -116,7 +119,8 @@ void time_case(book::Record& record, const book::Cublas& cublas, const char* typ
   const std::vector<Exact> exact = device_exact.to_host();
 
   const auto time = [&](auto launch, int rest_ms) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(test.whole_ladder ? rest_ms : 10));
+    std::this_thread::sleep_for(
+        std::chrono::milliseconds(test.steps == kAll ? rest_ms : rest_ms / 20));
     return book::time_calls(copies, [&](int copy) { launch(product(copy)); });
   };
   const auto add = [&](const char* variant, const std::string& role, auto launch, int rest_ms) {
@@ -134,11 +138,11 @@ void time_case(book::Record& record, const book::Cublas& cublas, const char* typ
       "cuBLAS", "peer", [&](const auto& p) { launch_cublas(cublas, p, CUBLAS_COMPUTE_32F); },
       kLongRest);
   const std::vector<Step<T>> steps = ladder<T>();
-  for (std::size_t i = test.whole_ladder ? 0 : steps.size() - 1; i < steps.size(); ++i) {
-    add(steps[i].name, i == 0 ? "plain" : "book", steps[i],
-        i + 1 == steps.size() ? kLongRest : kRest);
+  const int count = steps.size();
+  for (int i = std::max(0, count - test.steps); i < count; ++i) {
+    add(steps[i].name, i == 0 ? "plain" : "book", steps[i], i + 1 == count ? kLongRest : kRest);
   }
-  if (!test.whole_ladder) return;
+  if (test.steps != kAll) return;
   if constexpr (std::is_same_v<T, float>) {
     if (book::device_properties().major < 8) return;
     add(
@@ -149,15 +153,13 @@ void time_case(book::Record& record, const book::Cublas& cublas, const char* typ
   }
 }
 
-constexpr Case kCases[] = {{"4096", {4096, 4096, 4096}, true},
-                           {"small", {256, 256, 256}},
-                           {"medium", {1504, 1200, 2000}},
-                           {"odd", {1001, 1003, 999}},
-                           {"unaligned", {2048, 2048, 2048}, false, 1},
-                           {"tall", {100'000, 64, 72}},
-                           {"wide", {24, 512, 65'536}},
-                           {"deep", {128, 32'768, 128}},
-                           {"shallow", {4096, 40, 4096}}};
+constexpr Case kCases[] = {
+    {"4096", {4096, 4096, 4096}, kAll}, {"3000", {3000, 3000, 3000}, 2},
+    {"small", {256, 256, 256}},         {"medium", {1504, 1200, 2000}},
+    {"odd", {1001, 1003, 999}},         {"unaligned", {2048, 2048, 2048}, 1, 1},
+    {"tall", {100'000, 64, 72}},        {"wide", {24, 512, 65'536}},
+    {"deep", {128, 32'768, 128}},       {"shallow", {4096, 40, 4096}},
+    {"thin", {500'000, 12, 16}}};
 
 }  // namespace
 

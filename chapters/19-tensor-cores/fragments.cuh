@@ -7,6 +7,10 @@
 
 #include "repack.cuh"
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#error "This chapter needs a GPU of compute capability 7.0 or later, or the simulator."
+#endif
+
 // [types]
 namespace wmma = nvcuda::wmma;
 

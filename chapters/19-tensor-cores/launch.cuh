@@ -1,4 +1,4 @@
-// Hopper only. Launching the pipeline, and choosing its tile and its slices from the shape.
+// Hopper only. Launching the pipeline, and choosing its tile and its parts from the shape.
 #pragma once
 
 #include <algorithm>
@@ -19,17 +19,17 @@ inline int multiprocessors() {
   return count;
 }
 
-/// Where there are too few tiles to occupy the GPU, k is cut into slices of 512 or more.
+/// Where there are too few tiles to occupy the GPU, k is cut into parts of 512 or more.
 template <typename S, int Cluster>
 Schedule schedule_for(Shape shape) {
-  constexpr int kMostTiles = kSliceBytes / (sizeof(float) * S::kRows * S::kColumns);
+  constexpr int kMostTiles = kPartBytes / (sizeof(float) * S::kRows * S::kColumns);
   Schedule schedule{};
   schedule.down = book::ceil_div(shape.m, S::kRows * Cluster);
   schedule.across = book::ceil_div(shape.n, S::kColumns);
   schedule.steps = book::ceil_div(shape.k, S::kDepth);
   const int clusters = std::min(multiprocessors(), kMostTiles) / Cluster;
   const int room = clusters / (schedule.down * schedule.across);
-  schedule.slices = std::max(1, std::min(room, shape.k / 512));
+  schedule.parts = std::max(1, std::min(room, shape.k / 512));
   return schedule;
 }
 
@@ -38,9 +38,9 @@ template <typename S, int Cluster>
 double cost(Shape shape) {
   const Schedule schedule = schedule_for<S, Cluster>(shape);
   const int waves = book::ceil_div(schedule.count(), multiprocessors() / Cluster);
-  const double loads = 1.0 * waves * (S::kRows + S::kColumns) * shape.k / schedule.slices;
-  if (schedule.slices == 1) return loads;
-  return loads + (80'000 + schedule.slices / 6.0 * shape.m * shape.n) / S::kPieces;
+  const double loads = 1.0 * waves * (S::kRows + S::kColumns) * shape.k / schedule.parts;
+  if (schedule.parts == 1) return loads;
+  return loads + (80'000 + schedule.parts / 6.0 * shape.m * shape.n) / S::kPieces;
 }
 
 /// Launches clusters of `blocks` blocks. They may start before the kernel ahead of them has ended.
@@ -68,10 +68,10 @@ void launch_job(void (*kernel)(Source, Job<Out, Finish>), int producers, const S
   Job<Out, Finish> job{};
   job.schedule = schedule_for<S, Cluster>(product.shape);
   job.c = {product.c, m, n};
-  job.partial = product.scratch.template take<float>(kSliceBytes / sizeof(float));
+  job.partial = product.scratch.template take<float>(kPartBytes / sizeof(float));
   job.finish = finish;
-  const int slices = job.schedule.slices;
-  job.by_boxes = options.by_boxes && S::kPieces == 1 && slices == 1 && fits_boxes(job.c);
+  const int parts = job.schedule.parts;
+  job.by_boxes = options.by_boxes && S::kPieces == 1 && parts == 1 && fits_boxes(job.c);
   if (job.by_boxes) {
     job.map_of_c = book::tensor_map<Out>({product.c, m, n, std::size_t(n)}, 16, kBoxWidth);
   }
@@ -82,9 +82,9 @@ void launch_job(void (*kernel)(Source, Job<Out, Finish>), int producers, const S
   if (options.resident) clusters = std::min(clusters, multiprocessors() / Cluster);
   const int threads = producers * book::kWarpgroup + kConsumerThreads<S>;
   launch_early(kernel, clusters, Cluster, threads, kBytes, source, job);
-  if (slices > 1) {
-    launch_early(add_slices<Out>, book::ceil_div(m * n, 128), 1, 128, 0,
-                 Matrix<float>{job.partial, m, n}, slices, product.c);
+  if (parts > 1) {
+    launch_early(add_parts<Out>, book::ceil_div(m * n, 128), 1, 128, 0,
+                 Matrix<float>{job.partial, m, n}, parts, product.c);
   }
 }
 
@@ -117,7 +117,7 @@ template <typename T>
 void launch_clusters(Product<T> product) {
   const Shape shape = product.shape;
   // With so little to multiply, even the smallest stage would be mostly zeros.
-  if (std::max(shape.k, std::min(shape.m, shape.n)) <= 32) return launch_fragments(product);
+  if (shape.k <= 32 && std::min(shape.m, shape.n) <= 16) return launch_fragments(product);
   const Choice<T> best =
       std::min({kTileOf<T, 128, 256, 2>, kTileOf<T, 128, 192, 2>, kTileOf<T, 128, 128, 1>,
                 kTileOf<T, 128, 64, 1>, kTileOf<T, 64, 128, 1>, kTileOf<T, 64, 64, 1>},

@@ -11,7 +11,7 @@ struct Job {
   CUtensorMap map_of_c;
   Schedule schedule;
   Matrix<Out> c;
-  float* partial;  // Where the slices' results go, if there are several.
+  float* partial;  // Where the parts' results go, if there are several.
   bool by_boxes;   // Whether results leave through an Outbox.
   Finish finish;
 };
@@ -63,9 +63,9 @@ __device__ void run_consumer(Shared<S, Cluster>& shared, const Job<Out, Finish>&
       sums[i] = job.finish(sums[i], min(top + book::row_of_sum(i), job.c.rows - 1),
                            min(task.left + book::column_of_sum(i), job.c.columns - 1));
     }
-    if (job.schedule.slices > 1) {
-      float* slice = job.partial + task.slice * job.c.size();
-      store_directly(sums, Matrix<float>{slice, job.c.rows, job.c.columns}, top, task.left);
+    if (job.schedule.parts > 1) {
+      float* part = job.partial + task.part * job.c.size();
+      store_directly(sums, Matrix<float>{part, job.c.rows, job.c.columns}, top, task.left);
     } else if (!job.by_boxes) {
       store_directly(sums, job.c, top, task.left);
     }

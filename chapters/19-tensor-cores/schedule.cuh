@@ -6,45 +6,45 @@
 
 /// One block's task: a tile of C, summed over `steps` stages from `first_step`.
 struct Task {
-  int top, left, slice, first_step, steps;
+  int top, left, part, first_step, steps;
 };
 
 constexpr int kStripRows = 2048;
 
 /// The tasks of a product, numbered so that those that run together share their operands.
 struct Schedule {
-  unsigned down, across;   // How many tiles cover C. A cluster's blocks count as one tile.
-  unsigned steps, slices;  // The stages along k, and the parts into which they are cut.
+  unsigned down, across;  // How many tiles cover C. A cluster's blocks count as one tile.
+  unsigned steps, parts;  // The stages along k, and the parts into which they are cut.
 
-  __host__ __device__ int count() const { return down * across * slices; }
+  __host__ __device__ int count() const { return down * across * parts; }
 
   /// Goes down a strip of C, then one tile to the right, and so on to the next strip.
   template <int Rows, int Columns>
   __device__ Task task(unsigned number) const {
     constexpr unsigned kStrip = kStripRows / Rows;
-    const unsigned slice = slices == 1 ? 0 : number / (down * across);
-    const unsigned tile = number - slice * down * across;
+    const unsigned part = parts == 1 ? 0 : number / (down * across);
+    const unsigned tile = number - part * down * across;
     const unsigned above = tile / (kStrip * across) * kStrip, height = min(kStrip, down - above);
     const unsigned within = tile - above * across;
     Task task{int(above + within % height) * Rows, int(within / height) * Columns, 0, 0,
               int(steps)};
-    if (slices > 1) {
-      task.slice = slice;
-      task.first_step = steps / slices * slice + min(slice, steps % slices);
-      task.steps = steps / slices + (slice < steps % slices ? 1 : 0);
+    if (parts > 1) {
+      task.part = part;
+      task.first_step = steps / parts * part + min(part, steps % parts);
+      task.steps = steps / parts + (part < steps % parts ? 1 : 0);
     }
     return task;
   }
 };
 
-/// Adds up the slices' results, which lie one after another. The order is fixed, and so is the sum.
+/// Adds up the parts' results, which lie one after another. The order is fixed, and so is the sum.
 template <typename Out>
-__global__ void add_slices(Matrix<float> partial, int slices, Out* c) {
+__global__ void add_parts(Matrix<float> partial, int parts, Out* c) {
   if constexpr (book::kHopperCode) book::wait_for_earlier_kernels();
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= partial.size()) return;
   float sum = 0;
 #pragma unroll 16
-  for (int slice = 0; slice < slices; ++slice) sum += partial.at(0, 0, slice)[i];
+  for (int part = 0; part < parts; ++part) sum += partial.at(0, 0, part)[i];
   c[i] = Out(sum);
 }

@@ -27,7 +27,7 @@ __device__ void split(float x, T (&pieces)[Pieces]) {
 struct Largest {
   unsigned *in_row, *in_column;
 
-  /// The power of two that brings a line's largest element just below 2^15, near the top of half.
+  /// The power of two that brings a line's largest element to 2^14 or more, below 2^15.
   __device__ static int shift(unsigned bits) { return 14 + 127 - static_cast<int>(bits >> 23); }
 };
 

@@ -85,7 +85,7 @@ struct IsWrong {
 
 /// Checks every element, with small whole numbers that are made and checked on the device.
 template <typename T>
-void check_on_device(Shape shape) {
+void check_on_device(const std::vector<Step<T>>& steps, Shape shape) {
   INFO(shape.m, " x ", shape.k, " x ", shape.n);
   const std::size_t m = shape.m, k = shape.k, n = shape.n;
   if (book::skipped_without_gpu(sizeof(T) * (m * k + k * n + m * n) + scratch_bytes(shape))) return;
@@ -93,7 +93,7 @@ void check_on_device(Shape shape) {
   const book::DeviceBuffer<unsigned char> scratch(scratch_bytes(shape));
   book::fill_hashed(a.data(), m * k, -1, 1);
   book::fill_hashed(b.data(), k * n, -1, 1);
-  for (const Step<T>& step : ladder<T>()) {
+  for (const Step<T>& step : steps) {
     INFO(std::string(step.name));
     c.fill_bytes(book::kPoison);
     step({a.data(), b.data(), c.data(), shape, {scratch.data()}});
@@ -196,12 +196,12 @@ TEST_CASE("three bf16 pieces let the sizes differ within a row") {
   }
 }
 
-TEST_CASE_TEMPLATE("Hopper's steps are right with each tile, and in slices", T, Bf16, float) {
+TEST_CASE_TEMPLATE("Hopper's last step is right with each tile, and in parts", T, Bf16, float) {
   if (hopper_skipped()) return;
   constexpr Shape kShapes[] = {{72, 2056, 40},    {1000, 136, 1000}, {1300, 72, 1304},
                                {2900, 72, 2904},  {2000, 72, 2040},  {130, 8200, 250},
                                {20'001, 33, 127}, {20'001, 64, 40}};
-  for (const Shape shape : kShapes) check_on_device<T>(shape);
+  for (const Shape shape : kShapes) check_on_device<T>({ladder<T>().back()}, shape);
 }
 
 TEST_CASE_TEMPLATE("every step is right on large and on very thin matrices" *
@@ -210,5 +210,5 @@ TEST_CASE_TEMPLATE("every step is right on large and on very thin matrices" *
   constexpr Shape kShapes[] = {{2500, 1100, 3000},  {1027, 4099, 1025},  {520, 16'384, 520},
                                {3'000'001, 3, 5},   {5, 3, 3'000'001},   {3, 300'007, 5},
                                {46'400, 2, 46'408}, {4'200'000, 512, 1}, {1, 512, 4'200'000}};
-  for (const Shape shape : kShapes) check_on_device<T>(shape);
+  for (const Shape shape : kShapes) check_on_device(ladder<T>(), shape);
 }

@@ -6,7 +6,7 @@
 #include "fragments.cuh"
 
 constexpr int kTile = 128;             // A block's part of C is this high and wide.
-constexpr int kDown = 4, kAcross = 2;  // A warp's part of that, in fragments.
+constexpr int kDown = 4, kAcross = 2;  // A warp's patch of that, in fragments.
 
 /// The operands for some values of k. Rows are 16 bytes longer than needed, against bank conflicts.
 template <typename T, int Pieces>
@@ -31,7 +31,7 @@ __device__ void start_copy(T (&tile)[Rows][Pitch], Matrix<const T> from, int top
   }
 }
 
-/// Adds a product of whole operands. split.cuh has the form for operands in two pieces.
+/// Adds a product of whole operands.
 template <typename A, typename B>
 __device__ void add_product(Sums& sums, const A (&a)[1], const B (&b)[1]) {
   wmma::mma_sync(sums, a[0], b[0], sums);
@@ -51,10 +51,10 @@ __device__ void add_product(Sums& sums, const A (&a)[2], const B (&b)[2]) {
 }
 // [/pieces]
 
-/// A warp multiplies its part of the tiles, from row `top` and column `left`.
+/// A warp multiplies for its patch of the tile, from row `top` and column `left`.
 template <typename T, int Pieces>
-__device__ void multiply_part(Sums (&sums)[kDown][kAcross], const Tiles<T, Pieces>& tiles, int top,
-                              int left) {
+__device__ void multiply_patch(Sums (&sums)[kDown][kAcross], const Tiles<T, Pieces>& tiles, int top,
+                               int left) {
   constexpr int kDepth = Tiles<T, Pieces>::kDepth;
 #pragma unroll
   for (int i = 0; i < kDepth; i += kFragment) {
@@ -104,7 +104,7 @@ __global__ void __launch_bounds__(kWarps * 32, 2)
       __syncthreads();  // This step's tiles are in, and everyone has finished with the last ones.
       if (step + 1 < steps) start_step(step + 1);
       if (c.has(top + warp_top, left + warp_left)) {
-        multiply_part(sums, tiles[step % 2], warp_top, warp_left);
+        multiply_patch(sums, tiles[step % 2], warp_top, warp_left);
       }
     }
 

@@ -1,0 +1,67 @@
+"""What the pages quote from the records."""
+
+from cuda_book.figures import Ladder, Output, Ratio, Table, Time, Value, format_ratio, format_time
+from cuda_book.records import Record
+
+NARROW, FLOAT, PEER = "bf16 4096", "fp32 4096", "cuBLAS"
+FRAGMENTS, TILES, WARPGROUPS = "warp per fragment", "shared tiles", "warpgroups"
+PRODUCER, BOXES, RESIDENT, CLUSTERS = "producer", "stores by boxes", "resident blocks", "clusters"
+PORTABLE, HALVES, THREE = "two halves, wmma", "two halves, wgmma", "three bf16"
+
+
+def rate(case: str, variant: str) -> Value:
+    return Value(lambda record: f"{2 * 4096**3 / record.us(case, variant) / 1e6:.0f} TFLOP/s")
+
+
+def error(case: str, variant: str) -> Value:
+    return Value(lambda record: f"{record.row(case, variant)['error']:.1e}")
+
+
+def errors(record: Record) -> list[list[str]]:
+    return [
+        [v, format_time(record.us(FLOAT, v)), f"{record.row(FLOAT, v)['error']:.1e}"]
+        for v in (PEER, "cuBLAS tf32", PORTABLE, HALVES, THREE)
+    ]
+
+
+def every_case(record: Record) -> list[list[str]]:
+    def cells(case: str, ours: str) -> list[str]:
+        time = record.us(case, ours)
+        return [format_time(time), format_ratio(record.us(case, PEER) / time)]
+
+    def line(name: str) -> list[str]:
+        row = record.row(f"fp32 {name}", PEER)
+        shape = " × ".join(f"{row[side]:,}" for side in "mkn")
+        return [name, shape, *cells(f"bf16 {name}", CLUSTERS), *cells(f"fp32 {name}", THREE)]
+
+    return [line(case.split()[1]) for case in record.cases if case.startswith("bf16")]
+
+
+FIGURES = {
+    "gpu-run": Output(),
+    "rounding": Output("rounding.cu"),
+    "padded-gpu": Output("broken/padded_by_one.cu"),
+    "padded-simulated": Output("broken/padded_by_one.cu", on="sim"),
+    "ladder": Ladder(NARROW, "Multiplying 4,096 × 4,096 in bf16"),
+    "float-ladder": Ladder(FLOAT, "Multiplying 4,096 × 4,096 floats"),
+    "errors": Table(["Variant", "Time", "Error"], errors),
+    "every-case": Table(["Case", "m × k × n", "bf16", "Lead", "float", "Lead"], every_case),
+    "float-rate": rate(FLOAT, PEER),
+    "cublas-rate": rate(NARROW, PEER),
+    "fragments-rate": rate(NARROW, FRAGMENTS),
+    "tiles-rate": rate(NARROW, TILES),
+    "warpgroups-rate": rate(NARROW, WARPGROUPS),
+    "producer-rate": rate(NARROW, PRODUCER),
+    "boxes-rate": rate(NARROW, BOXES),
+    "resident-rate": rate(NARROW, RESIDENT),
+    "floor-rate": rate(NARROW, "wgmma alone"),
+    "lead": Ratio(NARROW, PEER, CLUSTERS),
+    "ragged-gain": Ratio("bf16 3000", RESIDENT, CLUSTERS),
+    "portable-lead": Ratio(FLOAT, PEER, PORTABLE),
+    "halves-lead": Ratio(FLOAT, PEER, HALVES),
+    "float-lead": Ratio(FLOAT, PEER, THREE),
+    "float-time": Time(FLOAT, THREE),
+    "narrow-error": error(NARROW, TILES),
+    "cublas-error": error(FLOAT, PEER),
+    "portable-error": error(FLOAT, PORTABLE),
+}
