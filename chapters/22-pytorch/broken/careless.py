@@ -5,7 +5,7 @@ from pathlib import Path
 import torch
 from torch.utils.cpp_extension import load
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).resolve().parent
 sources = [str(HERE / "careless.cpp"), str(HERE.parent / "multiply.cu")]
 load("book_careless", sources, is_python_module=False)
 
