@@ -11,6 +11,23 @@
 
 namespace {
 
+constexpr int kChains = 16, kFloorThreads = 512;
+
+/// The floor: multiply-adds with no loads. It stores only on a sum that it never meets.
+__global__ void multiply_add_alone(float* out, float factor, int rounds) {
+  float sums[kChains];
+#pragma unroll
+  for (int i = 0; i < kChains; ++i) sums[i] = static_cast<float>(threadIdx.x + i);
+#pragma unroll 32
+  for (int round = 0; round < rounds; ++round) {
+#pragma unroll
+    for (float& sum : sums) sum = fmaf(sum, factor, 0.5f);
+  }
+  float total = 0;
+  for (const float sum : sums) total += sum;
+  if (total < 0) *out = total;
+}
+
 struct Bench {
   book::Record record;
   book::Cublas cublas;
@@ -49,6 +66,12 @@ struct Bench {
       book::check(cublasSgemm(cublas.handle(), CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, y[copy], n,
                               x[copy], k, &zero, out[copy], n));
     });
+
+    const int blocks = 2 * workspace.multiprocessors;
+    const auto rounds = static_cast<int>(1.0 * m * k * n / blocks / kFloorThreads / kChains);
+    record.add("arithmetic alone", "floor", book::time_calls(1, [&](int) {
+                 multiply_add_alone<<<blocks, kFloorThreads>>>(out[0], 0.999f, rounds);
+               }));
   }
 };
 

@@ -54,6 +54,7 @@ FIGURES = {
     "wide-rate": rate(WIDE),
     "async-rate": rate(ASYNC),
     "cublas-rate": rate(PEER),
+    "floor-rate": rate("arithmetic alone"),
     "shared-gain": Ratio(SQUARE, PLAIN, SHARED),
     "register-gain": Ratio(SQUARE, SHARED, REGISTERS),
     "wide-gain": Ratio(SQUARE, REGISTERS, WIDE),

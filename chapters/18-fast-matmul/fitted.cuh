@@ -34,15 +34,15 @@ inline int part_for(Shape shape, int wanted, int depth, const Workspace& workspa
 /// The time that the busiest multiprocessor takes, counted in multiply-adds.
 template <typename T>
 double cost_of(Shape shape, int part, int multiprocessors) {
-  constexpr double kPerFloatOfA = 24, kPerFloatOfB = 12, kStepsToStart = 16;
-  constexpr double kSecondLaunch = 5e5, kPerPartial = 0.5;
-  constexpr int kWarps = T::kThreads / 32;
+  constexpr double kPerFloatOfA = 24, kPerFloatOfB = 12, kSecondLaunch = 5e5, kPerPartial = 0.5;
+  constexpr int kStepsToStart = 16, kWarps = T::kThreads / 32;
   const double parts = book::ceil_div(shape.k, part);
   const double blocks = std::ceil(T::tiles(shape) * parts / multiprocessors);
   // Four warps run at a time, so fewer take just as long, and with few some waiting goes unhidden.
   const double warps = std::max(blocks * kWarps, 4.0) + 0.5;
   const double step = T::kRows * T::kColumns + kPerFloatOfA * T::kRows + kPerFloatOfB * T::kColumns;
-  const double cost = warps * step / kWarps * (part + kStepsToStart);
+  const int steps = book::ceil_div(part, T::kDepth) * T::kDepth + kStepsToStart;
+  const double cost = warps * step / kWarps * steps;
   return parts == 1 ? cost : cost + kSecondLaunch + kPerPartial * parts * shape.m * shape.n;
 }
 

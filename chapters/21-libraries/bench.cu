@@ -54,8 +54,8 @@ struct Differs {
 void time_jobs(book::Record& record, int power) {
   const std::string size = " 2^" + std::to_string(power);
   const int n = 1 << power, copies = book::copies_for(sizeof(int) * n);
-  if (!book::fits("the jobs at" + size, sizeof(int) * n * (copies + 4))) return;
-  const book::Rotation<int> in(n, copies);
+  if (!book::fits("the jobs at" + size, sizeof(int) * n * (2 * copies + 4))) return;
+  const book::Rotation<int> in(n, copies), out(n, copies);
   const book::DeviceBuffer<int> left(n), right(n), kept(1);
   const book::DeviceBuffer<std::int64_t> sum(1);
   Workspace workspace;
@@ -76,12 +76,16 @@ void time_jobs(book::Record& record, int power) {
       "sum", 1000, [&](int copy) { thrust_sum[0] = sum_with_thrust(in[copy], n); },
       [&](int copy) { sum_with_cub(in[copy], sum.data(), n, workspace); });
   record.require_right("CUB", book::compare(sum.to_host(), thrust_sum));
+  const book::Timing read = book::read_floor(in), copied = book::copy_floor(in, out);
+  record.add("read", "floor", read);
   add(
       "scan", 1000, [&](int copy) { scan_with_thrust(in[copy], left.data(), n); },
       [&](int copy) { scan_with_cub(in[copy], right.data(), n, workspace); });
+  record.add("copy", "floor", copied);
   add(
       "compact", 1000, [&](int copy) { compact_with_thrust(in[copy], left.data(), n); },
       [&](int copy) { compact_with_cub(in[copy], right.data(), kept.data(), n, workspace); });
+  record.add("read", "floor", read);
   add(
       "sort", INT32_MAX,
       [&](int copy) {  // Thrust sorts in place, so it needs a copy to do what CUB does.
@@ -89,6 +93,7 @@ void time_jobs(book::Record& record, int power) {
         sort_with_thrust(left.data(), n);
       },
       [&](int copy) { sort_with_cub(in[copy], right.data(), n, workspace); });
+  record.add("copy", "floor", copied);
 }
 
 }  // namespace
