@@ -7,19 +7,24 @@
 
 #include "book/bench.h"
 #include "book/floor.h"
+#include "book/wgmma_floor.h"
 #include "cpu.cuh"
 #include "inputs.cuh"
 #include "ladder.cuh"
 
 namespace {
 
-// Most cases time only the two ends of a ladder.
-enum class Steps { kAll, kEnds };
+constexpr int kAll = 3;
 
+/// The plain step, and the last `steps` of the others.
 template <typename Step>
-std::vector<Step> choose(Steps steps, const std::vector<Step>& ladder) {
-  return steps == Steps::kAll ? ladder : std::vector<Step>{ladder.front(), ladder.back()};
+std::vector<Step> choose(int steps, std::vector<Step> ladder) {
+  while (static_cast<int>(ladder.size()) > 1 + steps) ladder.erase(ladder.begin() + 1);
+  return ladder;
 }
+
+/// A busy GPU lowers its clock. Each fused kernel, like each peer and the floor, starts from rest.
+void rest() { std::this_thread::sleep_for(std::chrono::milliseconds(100)); }
 
 template <typename T>
 void fill_copies(const book::Rotation<T>& array, float range, int seed) {
@@ -41,7 +46,7 @@ void add_step(book::Record& record, const char* name, bool plain, const book::Ro
              {{"error", evidence.relative_error()}});
 }
 
-void time_softmax(book::Record& record, int rows, int columns, Steps steps = Steps::kEnds) {
+void time_softmax(book::Record& record, int rows, int columns, int steps = 1) {
   const std::string name = "softmax " + std::to_string(rows) + "x" + std::to_string(columns);
   const std::size_t n = std::size_t(rows) * columns;
   const int copies = book::copies_for(sizeof(float) * n);
@@ -63,24 +68,30 @@ void time_softmax(book::Record& record, int rows, int columns, Steps steps = Ste
   record.add("copy", "floor", book::copy_floor(in, out));
 }
 
-/// PyTorch counts heads in two dimensions: `batch` texts, with `heads` for each.
-void time_attention(book::Record& record, int batch, int heads, int length, int size,
-                    Steps steps = Steps::kEnds) {
+/// PyTorch counts heads in two dimensions: `batch` texts, with `heads` for each. The arrays start
+/// `shift` elements past aligned addresses.
+void time_attention(book::Record& record, int batch, int heads, int length, int size, int steps = 1,
+                    int shift = 0) {
   std::string name = "attention " + std::to_string(batch);
   for (const int side : {heads, length, size}) name += "x" + std::to_string(side);
+  if (shift != 0) name += " unaligned";
   const Job shape = {nullptr, nullptr, nullptr, nullptr, batch * heads, length, size};
   const std::size_t n = shape.elements();
+  const double flops = 4.0 * shape.scores() * size;
   const int copies = book::copies_for(3 * sizeof(Bf16) * n);
-  if (!book::fits(name, 4 * sizeof(Bf16) * n * copies + sizeof(float) * shape.scores())) return;
+  if (!book::fits(name, 4 * sizeof(Bf16) * n * copies + sizeof(float) * shape.scratch_floats()))
+    return;
   record.start_case(name, {{"batch", batch},
                            {"heads", heads},
                            {"length", length},
                            {"size", size},
+                           {"shift", shift},
                            {"copies", copies},
-                           {"flops", 4.0 * shape.scores() * size}});
+                           {"flops", flops}});
 
-  const book::Rotation<Bf16> queries(n, copies), keys(n, copies), values(n, copies), out(n, copies);
-  const book::DeviceBuffer<float> scores(shape.scores());
+  const book::Rotation<Bf16> queries(n, copies, shift), keys(n, copies, shift),
+      values(n, copies, shift), out(n, copies, shift);
+  const book::DeviceBuffer<float> scratch(shape.scratch_floats());
   fill_copies(queries, 2, 0);
   fill_copies(keys, 2, 1);
   fill_copies(values, 2, 2);
@@ -88,30 +99,34 @@ void time_attention(book::Record& record, int batch, int heads, int length, int 
     return Job{queries[copy], keys[copy], values[copy], out[copy], shape.heads, length, size};
   };
   for (const AttentionStep& step : choose(steps, attention_ladder())) {
-    // A busy GPU lowers its clock. Each fused kernel, like each peer, starts from rest.
-    if (step.launch != launch_unfused) std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    if (step.launch != launch_unfused) rest();
     add_step(
         record, step.name, step.launch == launch_unfused, out,
-        [&](int copy) { step.launch(job(copy), scores.data()); },
+        [&](int copy) { step.launch(job(copy), scratch.data()); },
         [&] { return examine_attention(job(0), 2, 4); });
   }
+  if (steps != kAll || book::why_no_hopper() != nullptr) return;
+  rest();
+  record.add("wgmma alone", "floor", book::wgmma_floor<Bf16>(flops));
 }
 
 }  // namespace
 
 int main() {
   book::Record record;
-  time_softmax(record, 512, 131072, Steps::kAll);
+  time_softmax(record, 512, 131072, kAll);
   time_softmax(record, 8192, 4096);
   time_softmax(record, 601, 50257);
   time_softmax(record, 3, 1'000'003);
   time_softmax(record, 500'000, 10);
   time_softmax(record, 37, 1001);
-  time_attention(record, 4, 16, 4096, 128, Steps::kAll);
+  time_attention(record, 4, 16, 4096, 128, kAll);
   time_attention(record, 16, 16, 512, 128);
-  time_attention(record, 1, 1, 4096, 128, Steps::kAll);
+  time_attention(record, 1, 1, 4096, 128, /*steps=*/2);
   time_attention(record, 32, 12, 197, 64);
   time_attention(record, 5, 7, 1001, 80);
   time_attention(record, 1, 8, 2048, 256);
+  time_attention(record, 8, 12, 577, 75);
+  time_attention(record, 8, 16, 512, 128, /*steps=*/1, /*shift=*/1);
   record.print();
 }

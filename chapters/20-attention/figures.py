@@ -69,6 +69,7 @@ FIGURES = {
     "in-order-speed": tflops("warpgroups"),
     "overlap-speed": tflops("overlap"),
     "cudnn-speed": tflops("cuDNN"),
+    "floor-speed": tflops("wgmma alone"),
     "one-head-gain": Ratio(ONE_HEAD, "warpgroups", "overlap"),
     "fused-error": error(ATTENTION, "fused"),
     "overlap-error": error(ATTENTION, "overlap"),

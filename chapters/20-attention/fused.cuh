@@ -80,7 +80,7 @@ __global__ void attention_fused(Job job, float scale) {
   }
 }
 
-inline void launch_fused(Job job, float* /*scores*/) {
+inline void launch_fused(Job job, float* /*scratch*/) {
   if (job.elements() == 0) return;
   if (job.size > kMaxHeadSize) book::fail("the head size must be at most 256");
   const auto kernel = job.size <= 64    ? attention_fused<64>

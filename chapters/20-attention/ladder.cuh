@@ -24,7 +24,7 @@ struct SoftmaxStep {
 
 struct AttentionStep {
   const char* name;
-  void (*launch)(Job job, float* scores);
+  void (*launch)(Job job, float* scratch);
 };
 
 /// The steps that can run here.
@@ -38,7 +38,7 @@ inline std::vector<SoftmaxStep> softmax_ladder() {
   return steps;
 }
 
-/// Likewise. Only the first step uses `scores`.
+/// Likewise.
 inline std::vector<AttentionStep> attention_ladder() {
   std::vector<AttentionStep> steps = {{"three kernels", launch_unfused}, {"fused", launch_fused}};
 #ifndef CUDA_SIMULATOR

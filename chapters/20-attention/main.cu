@@ -51,9 +51,9 @@ int run_attention(book::Arguments& arguments) {
     book::fail("on the simulator, heads times length squared must be at most 2^18");
   }
   const std::size_t n = job.elements();
-  book::require_memory(4 * sizeof(Bf16) * n + sizeof(float) * job.scores());
+  book::require_memory(4 * sizeof(Bf16) * n + sizeof(float) * job.scratch_floats());
   const book::DeviceBuffer<Bf16> queries(n), keys(n), values(n), out(n);
-  const book::DeviceBuffer<float> scores(job.scores());
+  const book::DeviceBuffer<float> scratch(job.scratch_floats());
   fill_random(queries.data(), n, 2, /*seed=*/0);
   fill_random(keys.data(), n, 2, /*seed=*/1);
   fill_random(values.data(), n, 2, /*seed=*/2);
@@ -62,7 +62,7 @@ int run_attention(book::Arguments& arguments) {
   std::printf("Attention: heads %d, length %d, head size %d\n", job.heads, job.length, job.size);
   book::Report report(job.scores(), "scores", {kRead, kWritten, book::kFlops});
   for (const AttentionStep& step : attention_ladder()) {
-    const auto launch = [&] { step.launch(job, scores.data()); };
+    const auto launch = [&] { step.launch(job, scratch.data()); };
     out.fill_bytes(book::kPoison);
     launch();
     book::check(cudaGetLastError());

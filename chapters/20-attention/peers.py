@@ -1,11 +1,12 @@
 """PyTorch's softmax, and its two fused attention kernels, on inputs drawn as the book's are."""
 
+import math
 import sys
 import time
 
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
-from torch.nn.functional import scaled_dot_product_attention as attention
+from torch.nn.functional import pad, scaled_dot_product_attention
 
 from cuda_book.peers import Peers, Row
 
@@ -32,9 +33,20 @@ def time_softmax(peers: Peers, case: Row) -> None:
 
 def time_attention(peers: Peers, case: Row) -> None:
     shape = (case["batch"], case["heads"], case["length"], case["size"])
-    inputs = [torch.empty(shape, device="cuda").uniform_(-2, 2).bfloat16() for _ in range(3)]
-    queries, keys, values = (tensor[0, 0].double() for tensor in inputs)
-    exact = softmax(queries @ keys.T / case["size"] ** 0.5) @ values
+    size, shift = case["size"], case["shift"]
+    count = shift + math.prod(shape)
+    inputs = [torch.empty(count, device="cuda").uniform_(-2, 2).bfloat16() for _ in range(3)]
+
+    def heads(array: torch.Tensor) -> torch.Tensor:
+        # These kernels need aligned rows too. PyTorch would pad like this for its flash kernel.
+        view = array[shift:].view(shape)
+        return pad(view, (0, -size % 8)) if shift or size % 8 else view
+
+    def attention(*arrays: torch.Tensor) -> torch.Tensor:
+        return scaled_dot_product_attention(*map(heads, arrays), scale=size**-0.5)[..., :size]
+
+    queries, keys, values = (heads(array)[0, 0, :, :size].double() for array in inputs)
+    exact = softmax(queries @ keys.T / size**0.5) @ values
     for name, backend in BACKENDS.items():
         with sdpa_kernel(backend):
             try:

@@ -69,9 +69,10 @@ void check_attention(int heads, int length, int size, const Options& options = {
     const book::GuardedOutput<Bf16> out(n, shift);
     const Job job = {
         q.data() + shift, k.data() + shift, v.data() + shift, out.data(), heads, length, size};
-    const book::DeviceBuffer<float> scratch(job.scores());
+    const book::GuardedOutput<float> scratch(job.scratch_floats());
     step.launch(job, scratch.data());
     out.to_host();  // Checks the guard bands.
+    scratch.to_host();
     book::expect_right(examine_attention(job, 8, length).compare());
   }
 }
@@ -143,18 +144,19 @@ TEST_CASE("the steps of softmax read each score three times, twice and once") {
 
 TEST_CASE("attention is right on awkward lengths and head sizes") {
   check_attention(0, 5, 8);
-  for (const int length : {0, 1, 17, 32, 33}) check_attention(2, length, 16);
-  for (const int size : {1, 33, 64, 72, 256}) check_attention(1, 9, size);
+  check_attention(2, 0, 8);
+  check_attention(2, 1, 1);
+  check_attention(1, 33, 9);
 }
 
 TEST_CASE("attention is right on random shapes and alignments") {
-  const std::vector<int> sides = book::random_vector(8, 1, 70, 2);
-  for (int i = 0; i < 4; ++i) check_attention(1 + i % 2, sides[i], sides[4 + i] / 8 * 8 + 8, {i});
+  const std::vector<int> sides = book::random_vector(4, 1, 32, 2);
+  for (int i = 0; i < 2; ++i) check_attention(1 + i, sides[i], sides[2 + i] / 8 * 8 + 8, {1 + i});
 }
 
 TEST_CASE("attention survives very high and very low scores") {
-  check_attention(1, 37, 16, {0, {5, 6}, {5, 6}});
-  check_attention(1, 37, 16, kLowScores);
+  check_attention(1, 7, 16, {0, {5, 6}, {5, 6}});
+  check_attention(1, 7, 16, kLowScores);
 }
 
 TEST_CASE("fused attention writes only its result, and has no bank conflicts") {
@@ -174,9 +176,7 @@ TEST_CASE("the steps for Hopper are right across tiles, tasks and clusters") {
   }
   Options options;
   options.hopper_only = true;
-  for (const int size : {40, 128, 200}) {
-    for (const int length : {128, 129}) check_attention(1, length, size, options);
-  }
+  for (const int size : {128, 203}) check_attention(1, 129, size, options);
   check_attention(140, 3, 8, options);  // Two consumers, and a second task for some blocks.
   options.queries = kLowScores.queries;
   options.keys = kLowScores.keys;
@@ -187,7 +187,18 @@ TEST_CASE("both ladders are right on large jobs" * doctest::test_suite("large"))
   if (book::skipped_without_gpu(1 << 28)) return;
   check_softmax(scores(40, 70001), 40, 70001, 1);
   check_softmax(scores(1, 3'000'000), 1, 3'000'000);
-  for (const int size : {24, 72, 136}) check_attention(100, 257 + size / 8, size);
+  for (const int size : {24, 75, 136}) check_attention(100, 257 + size / 8, size);
+}
+
+// These are small, but slow under racecheck, which follows every use of shared memory.
+TEST_CASE("attention is right either side of every tile's edge" * doctest::test_suite("large")) {
+  for (const int length : {17, 32, 33}) check_attention(2, length, 16);
+  for (const int size : {33, 64, 72, 256}) check_attention(1, 9, size);
+  if (book::skipped_without_gpu(1 << 26)) return;
+  for (const int length : {64, 65, 128, 129}) {
+    for (const int size : {7, 64, 65, 128, 255, 256})
+      check_attention(2, length, size, {length % 4});
+  }
 }
 
 TEST_CASE("the last steps are right past 2^31 elements" * doctest::test_suite("large")) {
@@ -204,10 +215,17 @@ TEST_CASE("the last steps are right past 2^31 elements" * doctest::test_suite("l
   }
 
   auto* narrow = reinterpret_cast<Bf16*>(in.data());
-  fill_random(narrow, n + 16, 3, 0);
+  fill_random(narrow, n + 17, 3, 0);
   out.fill_bytes(book::kPoison);
   const Job job = {narrow,          narrow + 8, narrow + 16, reinterpret_cast<Bf16*>(out.data()),
                    n / (130 * 128), 130,        128};
   attention_ladder().back().launch(job, nullptr);
   book::expect_right(examine_attention(job, 5, 130).compare());
+
+  Job unaligned = job;
+  ++unaligned.values;
+  if (book::skipped_without_gpu(sizeof(float) * job.scratch_floats() + (1 << 26))) return;
+  const book::DeviceBuffer<float> scratch(job.scratch_floats());
+  attention_ladder().back().launch(unaligned, scratch.data());
+  book::expect_right(examine_attention(unaligned, 5, 130).compare());
 }

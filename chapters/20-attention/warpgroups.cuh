@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 
+#include "book/check.h"
 #include "book/grid.h"
 #include "book/hopper.h"
 #include "consumer.cuh"
-#include "fused.cuh"
+#include "padding.cuh"
 #include "ring.cuh"
 
 constexpr int kConsumers = 2;
@@ -99,7 +99,7 @@ inline int multiprocessors() {
 }
 
 template <int Size, typename Order>
-void launch_for_size(Job job) {
+void launch_for_size(Job job, float scale) {
   const auto map = [&](const Bf16* array, int rows) {
     const book::Matrices<Bf16> heads = {array, job.length, job.size, std::size_t(job.size),
                                         job.heads};
@@ -117,22 +117,16 @@ void launch_for_size(Job job) {
   constexpr float kLog2E = 1.44269504f;
   book::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes));
   kernel<<<std::min(tasks(consumers), most), (consumers + 1) * book::kWarpgroup, kBytes>>>(
-      maps, job, job.scale() * kLog2E);
-}
-
-/// The copy engine needs every row to start on a multiple of 16 bytes.
-inline bool suits_copy_engine(const Job& job) {
-  const auto aligned = [](const Bf16* p) { return reinterpret_cast<std::uintptr_t>(p) % 16 == 0; };
-  return job.size % 8 == 0 && aligned(job.queries) && aligned(job.keys) && aligned(job.values) &&
-         aligned(job.out);
+      maps, job, scale * kLog2E);
 }
 
 template <typename Order>
-void launch_warpgroups(Job job, float* scores) {
-  if (job.elements() == 0 || job.size > kMaxHeadSize || !suits_copy_engine(job)) {
-    return launch_fused(job, scores);
-  }
-  if (job.size <= 64) return launch_for_size<64, Order>(job);
-  if (job.size <= 128) return launch_for_size<128, Order>(job);
-  launch_for_size<kMaxHeadSize, Order>(job);
+void launch_warpgroups(Job job, float* scratch) {
+  if (job.elements() == 0) return;
+  if (job.size > kMaxHeadSize) book::fail("the head size must be at most 256");
+  const auto launch = job.size <= 64    ? launch_for_size<64, Order>
+                      : job.size <= 128 ? launch_for_size<128, Order>
+                                        : launch_for_size<kMaxHeadSize, Order>;
+  if (suits_copy_engine(job)) return launch(job, job.scale());
+  launch_padded(launch, job, reinterpret_cast<Bf16*>(scratch));
 }
