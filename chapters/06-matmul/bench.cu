@@ -1,55 +1,34 @@
 // Times the product beside cuBLAS's, and the copies that bring the matrices there and back.
-#include <cublas_v2.h>
-
 #include <string>
 #include <type_traits>
 #include <vector>
 
 #include "book/bench.h"
+#include "book/cublas.h"
 #include "book/random.h"
 #include "multiply.cuh"
 #include "reference.cuh"
 
 namespace {
 
-void check_cublas(cublasStatus_t status) {
-  if (status != CUBLAS_STATUS_SUCCESS) {
-    book::fail(std::string("cuBLAS failed: ") + cublasGetStatusString(status));
+/// The library's product. Its default mode keeps the precision of `T`, and so does not use tf32.
+/// cuBLAS stores columns where we store rows, so it sees each matrix transposed. Asking it for B
+/// times A therefore gives our C.
+template <typename T>
+void multiply_by_cublas(cublasHandle_t cublas, const T* a, const T* b, T* c, Shape shape) {
+  const auto [m, k, n] = shape;
+  const T one = 1, zero = 0;
+  const cublasOperation_t as_is = CUBLAS_OP_N;
+  if constexpr (std::is_same_v<T, float>) {
+    book::check(cublasSgemm(cublas, as_is, as_is, n, m, k, &one, b, n, a, k, &zero, c, n));
+  } else {
+    book::check(cublasDgemm(cublas, as_is, as_is, n, m, k, &one, b, n, a, k, &zero, c, n));
   }
 }
-
-/// The library's product. Its default mode keeps the precision of `T`, and so does not use tf32.
-class Cublas {
- public:
-  Cublas() {
-    check_cublas(cublasCreate(&handle_));
-    check_cublas(cublasSetStream(handle_, cudaStreamPerThread));
-    // With a workspace of its own, cuBLAS allocates nothing inside the timed graph.
-    check_cublas(cublasSetWorkspace(handle_, workspace_.data(), workspace_.bytes()));
-  }
-  ~Cublas() { cublasDestroy(handle_); }
-
-  /// cuBLAS stores columns where we store rows, so it sees each matrix transposed. Asking it for B
-  /// times A therefore gives our C.
-  template <typename T>
-  void multiply(const T* a, const T* b, T* c, Shape shape) const {
-    const auto [m, k, n] = shape;
-    const T one = 1, zero = 0;
-    const cublasOperation_t as_is = CUBLAS_OP_N;
-    if constexpr (std::is_same_v<T, float>) {
-      check_cublas(cublasSgemm(handle_, as_is, as_is, n, m, k, &one, b, n, a, k, &zero, c, n));
-    } else {
-      check_cublas(cublasDgemm(handle_, as_is, as_is, n, m, k, &one, b, n, a, k, &zero, c, n));
-    }
-  }
-
- private:
-  cublasHandle_t handle_ = nullptr;
-  book::DeviceBuffer<char> workspace_{32 << 20};
 };
 
 template <typename T>
-void time_case(book::Record& record, const Cublas& cublas, Shape shape) {
+void time_case(book::Record& record, const book::Cublas& cublas, Shape shape) {
   const auto [m, k, n] = shape;
   const std::string name = std::to_string(m) + "x" + std::to_string(k) + "x" + std::to_string(n) +
                            (std::is_same_v<T, double> ? " double" : "");
@@ -73,7 +52,8 @@ void time_case(book::Record& record, const Cublas& cublas, Shape shape) {
                {{"worst_error", comparison.worst_error}});
   };
   add("kernel", "plain", [&](int copy) { launch_multiply(x[copy], y[copy], out[copy], shape); });
-  add("cuBLAS", "peer", [&](int copy) { cublas.multiply(x[copy], y[copy], out[copy], shape); });
+  add("cuBLAS", "peer",
+      [&](int copy) { multiply_by_cublas(cublas.handle(), x[copy], y[copy], out[copy], shape); });
 
   record.add("copy in", "copy", book::time_on_gpu([&] {
                book::check(cudaMemcpy(x[0], a.data(), x.bytes(), cudaMemcpyHostToDevice));
@@ -88,7 +68,7 @@ void time_case(book::Record& record, const Cublas& cublas, Shape shape) {
 
 int main() {
   book::Record record;
-  const Cublas cublas;
+  const book::Cublas cublas;
   for (const int side : {128, 512, 2048, 4096, 8192}) {
     time_case<float>(record, cublas, {side, side, side});
   }

@@ -1,10 +1,9 @@
 // Times the ladder beside cuBLAS and a plain copy.
-#include <cublas_v2.h>
-
 #include <string>
 #include <vector>
 
 #include "book/bench.h"
+#include "book/cublas.h"
 #include "book/floor.h"
 #include "book/random.h"
 #include "cpu.cuh"
@@ -12,13 +11,8 @@
 
 namespace {
 
-void check_cublas(cublasStatus_t status) {
-  if (status != CUBLAS_STATUS_SUCCESS) {
-    book::fail(std::string("cuBLAS failed: ") + cublasGetStatusString(status));
-  }
-}
-
-void time_case(book::Record& record, cublasHandle_t cublas, int rows, int columns, int shift = 0) {
+void time_case(book::Record& record, const book::Cublas& cublas, int rows, int columns,
+               int shift = 0) {
   const std::string name =
       std::to_string(rows) + "x" + std::to_string(columns) + (shift != 0 ? " unaligned" : "");
   const int n = rows * columns, copies = book::copies_for(sizeof(float) * n);
@@ -39,8 +33,8 @@ void time_case(book::Record& record, cublasHandle_t cublas, int rows, int column
   // geam adds two matrices, either of them transposed. With a factor of 0 it ignores the second.
   add("cuBLAS", "peer", [&](const float* a, float* c, int m, int k) {
     const float one = 1, zero = 0;
-    check_cublas(
-        cublasSgeam(cublas, CUBLAS_OP_T, CUBLAS_OP_N, m, k, &one, a, k, &zero, c, m, c, m));
+    book::check(cublasSgeam(cublas.handle(), CUBLAS_OP_T, CUBLAS_OP_N, m, k, &one, a, k, &zero, c,
+                            m, c, m));
   });
   record.add("copy", "floor", book::copy_floor(in, out));
 }
@@ -49,9 +43,7 @@ void time_case(book::Record& record, cublasHandle_t cublas, int rows, int column
 
 int main() {
   book::Record record;
-  cublasHandle_t cublas = nullptr;
-  check_cublas(cublasCreate(&cublas));
-  check_cublas(cublasSetStream(cublas, cudaStreamPerThread));
+  const book::Cublas cublas;
   time_case(record, cublas, 8192, 8192);
   time_case(record, cublas, 8191, 8191);
   time_case(record, cublas, 2503, 6007);
@@ -60,6 +52,5 @@ int main() {
   time_case(record, cublas, 100, 77);
   time_case(record, cublas, 500'000, 10);
   time_case(record, cublas, 3, 1'000'003);
-  check_cublas(cublasDestroy(cublas));
   record.print();
 }
