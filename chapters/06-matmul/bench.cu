@@ -25,7 +25,6 @@ void multiply_by_cublas(cublasHandle_t cublas, const T* a, const T* b, T* c, Sha
     book::check(cublasDgemm(cublas, as_is, as_is, n, m, k, &one, b, n, a, k, &zero, c, n));
   }
 }
-};
 
 template <typename T>
 void time_case(book::Record& record, const book::Cublas& cublas, Shape shape) {
