@@ -41,7 +41,7 @@ class Consumer {
     book::wgmma_commit();
   }
 
-  /// Gives no weight to the keys past the first `count`, which the copy engine filled with zeros.
+  /// Gives no weight to the keys past the first `count`, which the TMA filled with zeros.
   __device__ void keep_keys(int count) {
     book::pin(scores_);
     if (count >= kKeys<Size>) return;

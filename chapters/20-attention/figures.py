@@ -68,6 +68,7 @@ FIGURES = {
     "fused-speed": tflops("fused"),
     "in-order-speed": tflops("warpgroups"),
     "overlap-speed": tflops("overlap"),
+    "overlap-gain": Ratio(ATTENTION, "warpgroups", "overlap"),
     "cudnn-speed": tflops("cuDNN"),
     "floor-speed": tflops("wgmma alone"),
     "one-head-gain": Ratio(ONE_HEAD, "warpgroups", "overlap"),

@@ -10,7 +10,7 @@
 
 constexpr int kWarps = 16;  // And so the queries in a block.
 
-/// Rows of a head in shared memory. A word of padding puts a column's cells in different banks.
+/// Rows of a head in shared memory. Four bytes of padding put a column's cells in different banks.
 template <int Rows, int Size>
 struct RowTile {
   alignas(4) Bf16 at[Rows][Size + 2];

@@ -1,4 +1,4 @@
-// The copy engine needs every row to start on a multiple of 16 bytes. Other jobs run on a copy.
+// The TMA needs every row to start on a multiple of 16 bytes. Other jobs run on a copy.
 #pragma once
 
 #include <cstddef>
@@ -26,7 +26,7 @@ __global__ void resize_rows(const Bf16* from, int from_size, Bf16* to, std::size
   }
 }
 
-inline bool suits_copy_engine(const Job& job) {
+inline bool suits_tma(const Job& job) {
   const auto aligned = [](const Bf16* p) { return reinterpret_cast<std::uintptr_t>(p) % 16 == 0; };
   return job.size == job.padded_size() && aligned(job.queries) && aligned(job.keys) &&
          aligned(job.values) && aligned(job.out);

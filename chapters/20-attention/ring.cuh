@@ -4,7 +4,7 @@
 #include "job.cuh"
 #include "reduce.cuh"
 
-constexpr int kBoxColumns = 64;  // The widest box that the copy engine can swizzle.
+constexpr int kBoxColumns = 64;  // The widest box that the TMA can swizzle.
 
 /// Tiles of `Rows` by `Size` on their way from the producer to the consumers. A tile is a row of
 /// boxes. Both sides count the tiles that have passed, and call that number the turn.

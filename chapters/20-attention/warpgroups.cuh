@@ -127,6 +127,6 @@ void launch_warpgroups(Job job, float* scratch) {
   const auto launch = job.size <= 64    ? launch_for_size<64, Order>
                       : job.size <= 128 ? launch_for_size<128, Order>
                                         : launch_for_size<kMaxHeadSize, Order>;
-  if (suits_copy_engine(job)) return launch(job, job.scale());
+  if (suits_tma(job)) return launch(job, job.scale());
   launch_padded(launch, job, reinterpret_cast<Bf16*>(scratch));
 }
