@@ -13,6 +13,6 @@
 void find_scores(const float* queries, const float* documents, float* scores, int m, int k, int n) {
   static const book::Cublas cublas;  // Starting cuBLAS is slow, so it is done once.
   const float alpha = 1, beta = 0;
-  // The arguments: handle, two operations, three sizes, alpha, a matrix and its leading dimension,
-  // another and its leading dimension, beta, and the result and its leading dimension.
+  // The arguments: cublas.handle(), two operations, three sizes, &alpha, a matrix and its leading
+  // dimension, another and its leading dimension, &beta, and the result and its leading dimension.
 }

@@ -3,6 +3,8 @@
 // C has at most 16 rows and 16 columns, but k may be in the thousands. This launch leaves all the
 // work to one block. Split k among many blocks, so that no thread uses global memory more than 300
 // times. The sums may be added in any order.
+//
+// This one goes with "Going faster".
 constexpr int kSide = 16, kPart = 64;
 
 __global__ void multiply(const float* a, const float* b, float* c, int m, int k, int n) {

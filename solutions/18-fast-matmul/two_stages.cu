@@ -3,6 +3,8 @@
 // This kernel asks for a slice, waits for it, and only then multiplies. Give it two stages, so that
 // the next slice is on its way during the arithmetic. A block may pass only one barrier for each
 // slice, and one more in all. All three sizes are multiples of 16.
+//
+// This one goes with "Going faster".
 #include <cuda_pipeline.h>
 
 constexpr int kSide = 16;
