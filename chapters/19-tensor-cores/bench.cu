@@ -7,6 +7,7 @@
 
 #include "book/bench.h"
 #include "book/cublas.h"
+#include "book/wgmma_floor.h"
 #include "ladder.cuh"
 #include "reference.cuh"
 
@@ -14,9 +15,9 @@ namespace {
 
 constexpr int kSamples = 2048, kThreads = 32;
 
-// Busy tensor cores draw so much power that the GPU lowers its clock. Without some milliseconds of
-// rest, each variant would be slowed by the one before. cuBLAS and the last step get the most.
-constexpr int kRest = 100, kLongRest = 300;
+// Busy tensor cores draw so much power that the GPU soon lowers its clock, at a moment that varies.
+// So each timing follows a rest, and on the main cases cuBLAS and the last step get two tries each.
+constexpr std::chrono::milliseconds kRest{130};
 
 /// Numbers from -1 to 1 that use all of their bits: zeros would save the tensor cores power.
 template <typename T>
@@ -35,43 +36,6 @@ template <typename T>
 __global__ void sample_result(const T* c, Shape shape, float* got) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   got[i] = c[sampled(shape, i)];
-}
-
-/// The floor: a product's wgmma instructions alone, on one stage that is loaded once.
-template <typename S>
-__global__ void __launch_bounds__(2 * book::kWarpgroup)
-    only_multiply(const __grid_constant__ Maps maps, int steps, float* sink) {
-  if constexpr (book::kHopperCode) {
-    auto& [stage, full] = book::aligned_shared<OneStage<S>>();
-    if (threadIdx.x == 0) full.init(1);
-    book::fence_shared();
-    __syncthreads();
-    if (threadIdx.x == 0) order_stage(stage, maps, 0, 0, 0, full);
-    full.wait(0);
-    const int band = book::warpgroup_index();
-    float sums[S::kColumns / 2];
-    for (int step = 0; step < steps; ++step) {
-      book::wgmma_fence();
-      start_product(sums, stage, band, /*add=*/step > 0);
-      book::wgmma_commit();
-      book::wgmma_wait<1>();
-    }
-    book::wgmma_wait();
-    book::pin(sums);
-    sink[threadIdx.x] = sums[0];
-  }
-}
-
-template <typename T>
-void launch_floor(const Product<T>& product) {
-  using S = Stage<T, 128, 256>;
-  constexpr int kBytes = book::kSharedBytesFor<OneStage<S>>;
-  const auto kernel = only_multiply<S>;
-  book::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes));
-  const Schedule schedule = schedule_for<S, 1>(product.shape);
-  kernel<<<multiprocessors(), 2 * book::kWarpgroup, kBytes>>>(
-      maps_for<S>(operands_of(product)), schedule.count() * schedule.steps / multiprocessors(),
-      reinterpret_cast<float*>(product.scratch.next));
 }
 
 /// cuBLAS stores columns, and so sees each matrix as its transpose: it computes C' = B'A'.
@@ -118,12 +82,16 @@ void time_case(book::Record& record, const book::Cublas& cublas, const char* typ
   sample_exactly<<<kSamples / kThreads, kThreads>>>(first.a, first.b, shape, device_exact.data());
   const std::vector<Exact> exact = device_exact.to_host();
 
-  const auto time = [&](auto launch, int rest_ms) {
-    std::this_thread::sleep_for(
-        std::chrono::milliseconds(test.steps == kAll ? rest_ms : rest_ms / 20));
-    return book::time_calls(copies, [&](int copy) { launch(product(copy)); });
+  const bool is_main = test.steps == kAll;
+  const auto time = [&](auto launch, bool twice) {
+    const auto once = [&] {
+      std::this_thread::sleep_for(test.steps > 1 ? kRest : kRest / 10);
+      return book::time_calls(copies, [&](int copy) { launch(product(copy)); });
+    };
+    const book::Timing timing = once(), again = twice && is_main ? once() : timing;
+    return again.median_us < timing.median_us ? again : timing;
   };
-  const auto add = [&](const char* variant, const std::string& role, auto launch, int rest_ms) {
+  const auto add = [&](const char* variant, const std::string& role, auto launch, bool twice) {
     book::check(cudaMemset(c[0], book::kPoison, c.bytes()));
     launch(first);
     sample_result<<<kSamples / kThreads, kThreads>>>(first.c, shape, device_got.data());
@@ -131,25 +99,27 @@ void time_case(book::Record& record, const book::Cublas& cublas, const char* typ
     const double error = relative_error(got, exact);
     if (role == "plain" || role == "book") record.require_right(variant, compare_to(got, exact));
     if (!(error < 0.01)) book::fail(variant + (" is wrong on " + name));
-    record.add(variant, role.c_str(), time(launch, rest_ms), {{"error", error}});
+    record.add(variant, role.c_str(), time(launch, twice), {{"error", error}});
   };
 
   add(
       "cuBLAS", "peer", [&](const auto& p) { launch_cublas(cublas, p, CUBLAS_COMPUTE_32F); },
-      kLongRest);
+      /*twice=*/true);
   const std::vector<Step<T>> steps = ladder<T>();
   const int count = steps.size();
   for (int i = std::max(0, count - test.steps); i < count; ++i) {
-    add(steps[i].name, i == 0 ? "plain" : "book", steps[i], i + 1 == count ? kLongRest : kRest);
+    add(steps[i].name, i == 0 ? "plain" : "book", steps[i], /*twice=*/i + 1 == count);
   }
-  if (test.steps != kAll) return;
+  if (!is_main) return;
   if constexpr (std::is_same_v<T, float>) {
     if (book::device_properties().major < 8) return;
     add(
         "cuBLAS tf32", "sweep",
-        [&](const auto& p) { launch_cublas(cublas, p, CUBLAS_COMPUTE_32F_FAST_TF32); }, kRest);
+        [&](const auto& p) { launch_cublas(cublas, p, CUBLAS_COMPUTE_32F_FAST_TF32); },
+        /*twice=*/false);
   } else if (book::why_no_hopper() == nullptr) {
-    record.add("wgmma alone", "floor", time(launch_floor<T>, kRest));
+    std::this_thread::sleep_for(kRest);
+    record.add("wgmma alone", "floor", book::wgmma_floor<T>(2.0 * m * k * n));
   }
 }
 

@@ -1,9 +1,9 @@
-// Hopper only. Results leave through shared memory, so that the copy engine can write them.
+// Hopper only. Results leave through shared memory, so that the TMA can write them.
 #pragma once
 
 #include "stage.cuh"
 
-/// Two boxes for a warp's 16 rows of C. It fills one while the copy engine reads the other.
+/// Two boxes for a warp's 16 rows of C. It fills one while the TMA reads the other.
 struct alignas(1024) Outbox {
   unsigned char boxes[2][16 * kBoxWidth * 2];
 };
@@ -25,7 +25,7 @@ struct Finished {
     left = new_left;
   }
 
-  /// Lays out one box of the results in shared memory, and hands it to the copy engine.
+  /// Lays out one box of the results in shared memory, and hands it to the TMA.
   __device__ void send(int box, Outbox& outbox, const CUtensorMap& c) {
     if (top < 0) return;
     const int lane = threadIdx.x % 32;

@@ -79,7 +79,7 @@ __device__ void run_consumer(Shared<S, Cluster>& shared, const Job<Out, Finish>&
 }
 
 template <typename S>
-constexpr int kConsumerThreads = S::kRows / kBand* book::kWarpgroup;
+constexpr int kConsumerThreads = (S::kRows / kBand) * book::kWarpgroup;
 
 template <typename S, int Cluster, typename J>
 __global__ void __launch_bounds__(book::kWarpgroup + kConsumerThreads<S>, 1)

@@ -49,6 +49,8 @@ struct Ring {
 template <typename S, int Cluster, typename Chore>
 __device__ void consume(float (&sums)[S::kColumns / 2], Ring<S, Cluster>& ring, unsigned& turn,
                         int steps, int band, Chore chore) {
+  for (float& sum : sums) sum = 0;
+  book::pin(sums);
   int step = 0;
 #pragma unroll
   for (int box = 0; box <= S::kBoxes; ++box) {
@@ -58,7 +60,7 @@ __device__ void consume(float (&sums)[S::kColumns / 2], Ring<S, Cluster>& ring, 
     for (; step < end; ++step, ++turn) {
       const S& stage = ring.wait_until_full(turn);
       book::wgmma_fence();
-      start_product(sums, stage, band, /*add=*/step > 0);
+      start_product(sums, stage, band, /*add=*/true);
       book::wgmma_commit();
       book::wgmma_wait<1>();  // Only the batch before this one.
       if (step > 0) ring.release(turn - 1);

@@ -76,7 +76,7 @@ struct FloatSource {
   bool wide_a, wide_b;  // Whether each allows 16-byte loads.
 };
 
-/// Each producer fills every fourth stage, in the layout that the copy engine would give it.
+/// Each producer fills every fourth stage, in the layout that the TMA would give it.
 template <typename S>
 __device__ void run_splitter(Ring<S, 1>& ring, const FloatSource& source, const Schedule& schedule,
                              int producer) {

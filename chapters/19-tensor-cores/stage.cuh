@@ -1,4 +1,4 @@
-// Hopper only. One stage of a product: the boxes that the copy engine brings for some values of k,
+// Hopper only. One stage of a product: the boxes that the TMA brings for some values of k,
 // and the wgmma instructions that multiply them.
 #pragma once
 
@@ -33,7 +33,7 @@ Maps maps_for(Operands<T> operands) {
   return {map(operands.a, S::kRows, S::kDepth), map(operands.b, S::kDepth, kBoxWidth)};
 }
 
-/// Whether the copy engine can reach a matrix as it is: each row must start at a multiple of 16.
+/// Whether the TMA can reach a matrix as it is: each row must start at a multiple of 16.
 template <typename T>
 bool fits_boxes(Matrix<T> matrix) {
   return matrix.columns * sizeof(T) % 16 == 0 && aligned(matrix.data, 16);

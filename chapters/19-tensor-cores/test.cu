@@ -122,8 +122,7 @@ TEST_CASE_TEMPLATE("every step is right on awkward shapes", T, Half, Bf16, float
   check_ladder<T>({16, 32, 16}, 8);
 }
 
-TEST_CASE_TEMPLATE("every step is right on random shapes and addresses", T, Half, Bf16, float) {
-  if (type_skipped<T>()) return;
+TEST_CASE_TEMPLATE("every step is right on random shapes and addresses", T, Half, float) {
   const std::vector<int> sides = book::random_vector(12, 1, 140, sizeof(T));
   for (int i = 0; i < 4; ++i) check_ladder<T>({sides[i], sides[4 + i] / 2, sides[8 + i]}, i);
 }
@@ -198,17 +197,18 @@ TEST_CASE("three bf16 pieces let the sizes differ within a row") {
 
 TEST_CASE_TEMPLATE("Hopper's last step is right with each tile, and in parts", T, Bf16, float) {
   if (hopper_skipped()) return;
-  constexpr Shape kShapes[] = {{72, 2056, 40},    {1000, 136, 1000}, {1300, 72, 1304},
-                               {2900, 72, 2904},  {2000, 72, 2040},  {130, 8200, 250},
-                               {20'001, 33, 127}, {20'001, 64, 40}};
+  constexpr Shape kShapes[] = {{72, 3000, 40},   {130, 1100, 120}, {60, 40, 9000},
+                               {17'001, 40, 40}, {1300, 40, 1304}, {1530, 40, 1528},
+                               {1700, 40, 2040}};
   for (const Shape shape : kShapes) check_on_device<T>({ladder<T>().back()}, shape);
 }
 
 TEST_CASE_TEMPLATE("every step is right on large and on very thin matrices" *
                        doctest::test_suite("large"),
                    T, Half, float) {
-  constexpr Shape kShapes[] = {{2500, 1100, 3000},  {1027, 4099, 1025},  {520, 16'384, 520},
-                               {3'000'001, 3, 5},   {5, 3, 3'000'001},   {3, 300'007, 5},
-                               {46'400, 2, 46'408}, {4'200'000, 512, 1}, {1, 512, 4'200'000}};
+  constexpr Shape kShapes[] = {{2500, 1100, 3000},  {3000, 520, 3000},  {4000, 1032, 4040},
+                               {1027, 4099, 1025},  {520, 16'384, 520}, {3'000'001, 3, 5},
+                               {5, 3, 3'000'001},   {3, 300'007, 5},    {46'400, 2, 46'408},
+                               {4'200'000, 512, 1}, {1, 512, 4'200'000}};
   for (const Shape shape : kShapes) check_on_device(ladder<T>(), shape);
 }

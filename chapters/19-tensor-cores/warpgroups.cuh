@@ -1,4 +1,4 @@
-// Step 3, Hopper only: the copy engine loads a stage, and then two warpgroups multiply it.
+// Step 3, Hopper only: the TMA loads a stage, and then two warpgroups multiply it.
 #pragma once
 
 #include "repack.cuh"

@@ -1,7 +1,7 @@
 /// @file
 /// Hopper's own instructions: whether they can run here, and warpgroups and clusters.
 ///
-/// This header brings in the copy engine (`hopper_copy.h`) and the tensor cores (`hopper_mma.h`).
+/// This header brings in the TMA (`hopper_copy.h`) and the tensor cores (`hopper_mma.h`).
 /// The simulator gets only book::why_no_hopper(), so put Hopper's steps inside
 /// `#ifndef CUDA_SIMULATOR`. Build them with `-gencode=arch=compute_90a,code=sm_90a`.
 #pragma once
@@ -60,7 +60,7 @@ __device__ inline int warpgroup_index() {
 }
 
 /// True in one lane of a whole warp, and always the same one. Unlike `lane == 0`, it shows the
-/// compiler that only one thread will talk to the copy engine, which makes for shorter code.
+/// compiler that only one thread will talk to the TMA, which makes for shorter code.
 __device__ inline bool elected() {
   int chosen = 0;
   asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.b32 %0, 1, 0, p; }"

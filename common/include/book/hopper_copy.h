@@ -1,6 +1,6 @@
 /// @file
-/// Hopper's copy engine (TMA), which moves whole tiles, and the barriers that count its bytes.
-/// Include it through `book/hopper.h`.
+/// Hopper's Tensor Memory Accelerator (TMA), which moves whole tiles, and the barriers that count
+/// its bytes. Include it through `book/hopper.h`.
 #pragma once
 
 #include <cuda.h>
@@ -51,7 +51,7 @@ struct Barrier {
   }
 
   // [barrier]
-  /// Counts one arrival, and makes the phase wait for this many more bytes from the copy engine.
+  /// Counts one arrival, and makes the phase wait for this many more bytes from the TMA.
   __device__ void arrive_and_expect(int bytes) {
     asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
                  :
@@ -73,7 +73,7 @@ struct Barrier {
   // [/barrier]
 };
 
-/// Lets the copy engine and the tensor cores see what this thread wrote to shared memory. Every
+/// Lets the TMA and the tensor cores see what this thread wrote to shared memory. Every
 /// writer calls it, before the barrier that hands the data over.
 __device__ inline void fence_shared() {
   asm volatile("fence.proxy.async.shared::cta;" : : : "memory");
@@ -108,7 +108,7 @@ inline auto tensor_map_encoder() {
 }  // namespace detail
 /// @endcond
 
-/// Describes matrices of 2- or 4-byte elements to the copy engine, which will move a box of them at
+/// Describes matrices of 2- or 4-byte elements to the TMA, which will move a box of them at
 /// a time. A box has at most 256 rows, of 64 or 128 bytes, and lies swizzled() in shared memory.
 /// Pass the map to a kernel in a `const __grid_constant__` parameter.
 template <typename T>

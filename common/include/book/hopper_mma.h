@@ -126,7 +126,15 @@ __device__ inline void pin(Fragment& a) {
 #define BOOK_SUMS_96 BOOK_SUMS_64, BOOK_16(64), BOOK_16(80)
 #define BOOK_SUMS_128 BOOK_SUMS_96, BOOK_16(96), BOOK_16(112)
 
-// The last arguments are the numbers of the operands that follow the sums.
+// [instruction]
+// B, ADD, N_MAJOR and A are the numbers of the operands that follow the COUNT sums.
+#define BOOK_WGMMA_SHARED(TYPE, N, COUNT, B, ADD, N_MAJOR, A)                                   \
+  asm volatile("{ .reg .pred add; setp.ne.b32 add, %" #ADD ", 0;"                               \
+               "  wgmma.mma_async.sync.aligned.m64n" #N "k16.f32." TYPE "." TYPE                \
+               "  {" BOOK_NAMES_##COUNT "}, %" #A ", %" #B ", add, 1, 1, 0, %" #N_MAJOR "; }"   \
+               : BOOK_SUMS_##COUNT                                                              \
+               : "l"(b.bits), "r"(int{add}), "n"(int{Along == Major::kN}), "l"(a.bits));
+// [/instruction]
 #define BOOK_WGMMA_OF(TYPE, N, COUNT, B, ADD, N_MAJOR, A, A1, A2, A3)                       \
   if constexpr (std::is_same_v<Left, Fragment>) {                                           \
     asm volatile("{ .reg .pred add; setp.ne.b32 add, %" #ADD ", 0;"                         \
@@ -137,11 +145,7 @@ __device__ inline void pin(Fragment& a) {
                  : "l"(b.bits), "r"(int{add}), "n"(int{Along == Major::kN}),                \
                    "r"(a.pairs[0]), "r"(a.pairs[1]), "r"(a.pairs[2]), "r"(a.pairs[3]));     \
   } else {                                                                                  \
-    asm volatile("{ .reg .pred add; setp.ne.b32 add, %" #ADD ", 0;"                         \
-                 "  wgmma.mma_async.sync.aligned.m64n" #N "k16.f32." TYPE "." TYPE          \
-                 "  {" BOOK_NAMES_##COUNT "}, %" #A ", %" #B ", add, 1, 1, 0, %" #N_MAJOR "; }" \
-                 : BOOK_SUMS_##COUNT                                                        \
-                 : "l"(b.bits), "r"(int{add}), "n"(int{Along == Major::kN}), "l"(a.bits));  \
+    BOOK_WGMMA_SHARED(TYPE, N, COUNT, B, ADD, N_MAJOR, A)                                   \
   }
 #define BOOK_WGMMA(N, COUNT, ...)                                                           \
   if constexpr (Count == COUNT && std::is_same_v<Element, __half>) {                        \
