@@ -62,13 +62,11 @@ class Backend:
         return f"the simulator ({self.why_no_gpu})" if self.why_no_gpu else "the simulator"
 
 
-def add_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--on",
-        choices=("gpu", "sim"),
-        type=str.lower,
-        help="where kernels run (default: the GPU where one works, else the simulator)",
-    )
+def add_argument(
+    parser: argparse.ArgumentParser,
+    meaning: str = "where kernels run (default: the GPU where one works, else the simulator)",
+) -> None:
+    parser.add_argument("--on", choices=("gpu", "sim"), type=str.lower, help=meaning)
 
 
 def choose(on: str | None) -> Backend:

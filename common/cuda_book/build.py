@@ -226,7 +226,7 @@ class _Tree:
         if diagnostics and not keep_going:
             say(diagnostics)
         if not (succeeded or keep_going):
-            raise BookError("the build failed.")
+            raise ninja.failure(diagnostics)
 
     def _configure(self, wanted: Mapping[str, str], wanted_rules: list[str]) -> None:
         command = [str(self.cmake), *self.fixed]

@@ -48,7 +48,7 @@ def find(name: str) -> Chapter:
     if name and Chapter(Path(name).resolve()) in known.values():
         return Chapter(Path(name).resolve())
 
-    if name in (exercise.name for exercise in exercises.every()):
+    if any(name in (exercise.name, exercise.number) for exercise in exercises.every()):
         raise BookError(f"{name} is an exercise, not a chapter. `./book check {name}` grades it.")
     words = [spelling for spelling in known if not spelling.isdigit()]
     nearest = difflib.get_close_matches(wanted, words, n=1)

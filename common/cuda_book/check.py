@@ -34,12 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--from", dest="student", type=Path, metavar="DIR", help="grade the files in this folder"
     )
-    parser.add_argument(
-        "--on",
-        choices=("gpu", "sim"),
-        type=str.lower,
-        help="gpu: insist on a GPU as well as the simulator; sim: leave it out",
-    )
+    backend.add_argument(parser, "gpu: insist on a GPU as well as the simulator; sim: leave it out")
 
 
 def run(args: argparse.Namespace, examiner: "Examiner | None" = None) -> int:

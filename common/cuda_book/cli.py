@@ -10,6 +10,7 @@ import sys
 from contextlib import suppress
 
 from cuda_book.errors import BookError, say
+from cuda_book.paths import ROOT
 
 # Each module has add_arguments(parser) and run(args). Only the one in use is imported.
 COMMANDS = {
@@ -71,6 +72,12 @@ def _dispatch(words: list[str]) -> int:
     if not words or words[0] in ("-h", "--help", "help"):
         _overview().print_help()
         return 0
+    if words == ["--version"]:
+        [version] = re.findall(
+            r'(?m)^version = "(.+)"', (ROOT / "pyproject.toml").read_text("utf-8")
+        )
+        print(f"cuda-book {version}")
+        return 0
     name = words[0].lower()
     if name.startswith("-") and (meant := [word for word in words if word in COMMANDS]):
         raise BookError(f"options go after the command, as in: book {meant[0]} ... {words[0]} ...")
@@ -81,7 +88,8 @@ def _dispatch(words: list[str]) -> int:
 
     module, summary = COMMANDS[name]
     command = importlib.import_module(f"cuda_book.{module}")
-    parser = argparse.ArgumentParser(f"book {name}", description=f"{summary}.", allow_abbrev=False)
+    description = f"{summary[0].upper()}{summary[1:]}."
+    parser = argparse.ArgumentParser(f"book {name}", description=description, allow_abbrev=False)
     command.add_arguments(parser)
     if name in REMOTE_COMMANDS:
         _add_remote_arguments(parser)
@@ -135,8 +143,8 @@ def _run_remotely(module: str, args: argparse.Namespace) -> int:
 def _overview() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "book",
-        description="CUDA, Thread by Thread. Start with: book run vector-add",
-        epilog="`book COMMAND --help` shows a command's options.",
+        description="CUDA, Thread by Thread. Start with: book run first-kernel",
+        epilog="`book COMMAND --help` shows a command's options; `book --version`, the edition.",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, (_, summary) in COMMANDS.items():

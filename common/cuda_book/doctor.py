@@ -28,9 +28,7 @@ def run(args: argparse.Namespace) -> int:
     notes: list[str] = []
 
     if gpu := default.gpu:
-        capability = f"compute capability {gpu.capability / 10:.1f}"
-        driver = "driver for CUDA {}.{}".format(*gpu.driver_cuda)
-        rows.append(("found", "GPU", f"{gpu.name}, {capability}, {driver}"))
+        rows.append(gpu_row(gpu))
         rows.append(_compiler("nvcc", default, run_chapter, notes))
         for name, command in [("compute-sanitizer", "test --all"), ("ncu", "profile CHAPTER")]:
             installed = toolchain.toolkit_environment(gpu, name)
@@ -58,6 +56,12 @@ def run(args: argparse.Namespace) -> int:
     print(f"\nKernels run on {default.description}.")
     print(f"Builds go to {build_root()}, and installed tools to {cache_dir()}.")
     return 0
+
+
+def gpu_row(gpu: backend.Gpu) -> Row:
+    capability = f"compute capability {gpu.capability / 10:.1f}"
+    driver = "driver for CUDA {}.{}".format(*gpu.driver_cuda)
+    return "found", "GPU", f"{gpu.name}, {capability}, {driver}"
 
 
 def _compiler(name: str, target: backend.Backend, command: str, notes: list[str]) -> Row:
@@ -102,8 +106,13 @@ def _packages(name: str, packages: tuple[str, ...], command: str) -> Row:
 
 
 def _found(name: str, path: Path) -> Row:
-    text = subprocess.run([path, "--version"], capture_output=True, text=True).stdout
-    version = re.search(r"\d+\.\d+[.\d]*", text)
+    about = subprocess.run([path, "--version"], capture_output=True, text=True).stdout
+    return tool_row(name, path, about)
+
+
+def tool_row(name: str, path: Path | str, about: str) -> Row:
+    """For a tool that answers `about` to --version."""
+    version = re.search(r"\d+\.\d+[.\d]*", about)
     return "found", name, f"{version[0]}, {path}" if version else str(path)
 
 

@@ -6,7 +6,9 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from cuda_book.build import Program
@@ -16,6 +18,7 @@ from cuda_book.paths import COMMON
 #: Defined in a program that is linked with MPI. The build links any program that has it.
 MACRO = "BOOK_MPI"
 MOST_RANKS = 1024
+_RULE = "-" * 40  # Above and below each of mpirun's own messages.
 HOW_TO_INSTALL = (
     "Install it with `sudo apt install openmpi-bin libopenmpi-dev`, or on a cluster try "
     "`module load openmpi`."
@@ -55,11 +58,44 @@ def _mentions(program: Program, pattern: str) -> bool:
 def command(executable: Path, ranks: int | None) -> list[str | Path]:
     """What starts the program as that many processes."""
     started = int(os.environ.get("SLURM_STEP_NUM_TASKS", "1"))
-    if started > 1 and ranks not in (None, started):
-        raise BookError(f"--ranks is {ranks}, but srun has started {started} tasks.")
-    if ranks is None or started > 1:  # Each of srun's tasks is a rank already.
+    check_tasks(started, ranks)
+    if ranks is None or started > 1:
         return [executable]
     return ["mpirun", "-n", str(ranks), executable]
+
+
+def check_tasks(started: int, ranks: int | None) -> None:
+    """If srun has started several tasks, each is a rank already."""
+    if started > 1 and ranks not in (None, started):
+        raise BookError(f"--ranks is {ranks}, but srun has started {started} tasks.")
+
+
+def run_chapter(mpirun: Sequence[str | Path]) -> int:
+    """Runs a chapter's ranks, whose failure should read like that of any other chapter."""
+    with subprocess.Popen(
+        mpirun, env=environment(), stderr=subprocess.PIPE, errors="replace"
+    ) as job:
+        assert job.stderr
+        try:
+            sys.stderr.writelines(without_echoes(job.stderr))
+        except BaseException:
+            job.terminate()
+            raise
+    return job.returncode if job.returncode >= 0 else 128 - job.returncode
+
+
+def without_echoes(lines: Iterator[str]) -> Iterator[str]:
+    """Drops an error that another rank has printed, and mpirun's word that a status was not 0."""
+    errors = set()
+    for line in lines:
+        if line.startswith(_RULE):
+            message = "".join(takewhile(lambda inside: not inside.startswith(_RULE), lines))
+            if not re.search(r"non-zero (exit code|status)", message):
+                yield message
+        elif line not in errors:
+            if line.startswith("error: "):
+                errors.add(line)
+            yield line
 
 
 def one_machine_settings() -> dict[str, str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from cuda_book import links
-from cuda_book.errors import say
+from cuda_book.errors import BookError, say
 
 _STATUS = re.compile(r"book-step (\d+)/(\d+) ")
 _CHATTER = re.compile(
@@ -62,6 +62,16 @@ def _follow(lines: Iterable[str]) -> list[list[str]]:
     if terminal:
         print("\r\033[K", end="", file=sys.stderr, flush=True)
     return steps
+
+
+def failure(said: str) -> BookError:
+    """What ends a command whose build failed, once the compiler's words have been shown."""
+    if re.search(r"undefined reference to .main'", said):
+        return BookError(
+            "the build failed: there is no main function. Add one, or name the file that has it. "
+            "To grade an exercise, use `book check`."
+        )
+    return BookError("the build failed.")
 
 
 def diagnostics(step: Sequence[str]) -> str:

@@ -21,7 +21,8 @@ _EVENTS = ("flops", "atomics", "shuffles", "barriers", "divergent_branches")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    running.add_arguments(parser)
+    running.add_program_arguments(parser)
+    backend.add_argument(parser)
     parser.add_argument("--json", action="store_true", help="print JSON, for scripts")
 
 

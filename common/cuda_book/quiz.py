@@ -20,7 +20,7 @@ def run(args: argparse.Namespace) -> int:
     if not path.exists():
         raise BookError(f"{chapter.name} has no questions.")
     every = questions.load(path)
-    print(f"{chapter.title}: {len(every)} questions. Enter alone shows the answer.")
+    print(f"{chapter.title}: {len(every)} questions. Enter alone shows the answer; Ctrl-C stops.")
     right = 0
     for place, question in enumerate(every, 1):
         print(f"\n{place}. {question.title}\n\n{plain(question.asked)}\n")

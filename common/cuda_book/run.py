@@ -18,10 +18,16 @@ _SOURCE_SUFFIXES = (".cu", ".cpp", ".cc", ".cxx")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_program_arguments(parser)
+    backend.add_argument(parser)
+    parser.add_argument("--ranks", type=_ranks, metavar="N", help="start N processes, with MPI")
+
+
+def add_program_arguments(parser: argparse.ArgumentParser) -> None:
+    """Those that `profile` and `trace` take too."""
     parser.add_argument(
         "what", nargs="+", metavar="CHAPTER|FILE", help="a chapter's number or name, or sources"
     )
-    backend.add_argument(parser)
     parser.add_argument(
         "-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]", help="a macro"
     )
@@ -35,9 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="true",
         help="-fmad=false keeps multiplies and adds apart",
     )
-    if parser.prog.endswith(" run"):  # `profile` and `trace` share the rest, and watch one process.
-        parser.add_argument("--ranks", type=_ranks, metavar="N", help="start N processes, with MPI")
-    parser.set_defaults(program_arguments=[])
+    parser.set_defaults(program_arguments=[], ranks=None)
     parser.epilog = "Words after -- go to the program: book run vector-add -- 1000"
 
 
@@ -48,22 +52,27 @@ def _ranks(word: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    program = requested(args)
-    program = mpi.linked(program, wanted=args.ranks is not None)
+    program = mpi.linked(requested(args), wanted=args.ranks is not None)
     chosen = backend.choose(args.on)
-    script = program.sources[0].with_suffix(".py")
-    if not program.sources[0].exists() and script.exists():
+    if script := script_of(program):
         return _run_with_pytorch(script, chosen, args.program_arguments)
     ranks = args.ranks if mpi.MACRO in program.defines else None
     if mpi.is_used_by(program) and not mpi.is_installed():
         say(f"No MPI was found, so this runs as one process. {mpi.HOW_TO_INSTALL}")
     command = mpi.command(build.built(chosen, program), ranks)
     say(f"Running on {chosen.description}.")
+    if command[0] == "mpirun" and _is_chapter(args.what[0]):
+        return mpi.run_chapter([*command, *args.program_arguments])
     return execute([*command, *args.program_arguments])
 
 
+def script_of(program: build.Program) -> Path | None:
+    """The main.py of a chapter that has no main.cu."""
+    script = program.sources[0].with_suffix(".py")
+    return script if script.exists() and not program.sources[0].exists() else None
+
+
 def _run_with_pytorch(script: Path, chosen: backend.Backend, arguments: Sequence[str]) -> int:
-    """Runs a chapter that starts from a main.py."""
     name = script.parent.name
     if not chosen.gpu:
         say(f"Left out: {name} runs inside PyTorch, on a GPU. `book test {name}` runs its kernel.")
@@ -77,14 +86,6 @@ def _run_with_pytorch(script: Path, chosen: backend.Backend, arguments: Sequence
 
 def requested(args: argparse.Namespace) -> build.Program:
     """What the command line asks for."""
-    program = _named(args)
-    wants_ranks = getattr(args, "ranks", None) is not None
-    if wants_ranks and not Path(args.what[0]).suffix and not mpi.is_used_by(program):
-        raise BookError(f"{program.sources[0].parent.name} does not use MPI; leave out --ranks.")
-    return program
-
-
-def _named(args: argparse.Namespace) -> build.Program:
     first, *others = args.what
     includes = tuple(Path(include) for include in args.includes)
     for include in includes:
@@ -94,7 +95,7 @@ def _named(args: argparse.Namespace) -> build.Program:
         _check_macro(define)
     options = build.Program((), tuple(args.defines), includes, args.fmad == "true")
 
-    if Path(first).suffix:
+    if not _is_chapter(first):
         sources = tuple(dict.fromkeys(_source(word) for word in args.what))
         return dataclasses.replace(options, sources=sources)
     if Path(f"{first}.cu").is_file() and first.lower() not in chapters.by_spelling():
@@ -102,7 +103,15 @@ def _named(args: argparse.Namespace) -> build.Program:
     chapter = chapters.find(first)
     if others:
         raise BookError(f"put -- before the program's arguments: {first} -- {' '.join(others)}")
-    return dataclasses.replace(options, sources=(chapter.folder / "main.cu",))
+    program = dataclasses.replace(options, sources=(chapter.folder / "main.cu",))
+    if args.ranks and not mpi.is_used_by(program):
+        raise BookError(f"{chapter.name} does not use MPI; leave out --ranks.")
+    return program
+
+
+def _is_chapter(word: str) -> bool:
+    """Anything but a file's name is looked up among the chapters, even 2.1."""
+    return not Path(word).suffix or word.replace(".", "").isdigit()
 
 
 def execute(

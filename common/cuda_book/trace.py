@@ -38,7 +38,8 @@ _PAGE = """\
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    running.add_arguments(parser)
+    running.add_program_arguments(parser)
+    backend.add_argument(parser, "only the simulator can trace")
     parser.add_argument("--out", type=Path, metavar="FILE.html", help="where to write the page")
     parser.epilog = "It also takes an exercise's name or number. Words after -- go to the program."
 

@@ -241,5 +241,5 @@ def checked(built: Sequence[Built]) -> list[str]:
         if text := ninja.diagnostics(each.diagnostics.splitlines(keepends=True)).rstrip():
             say(text)
         if not each.program:
-            raise BookError("the build failed.")
+            raise ninja.failure(text)
     return [each.program for each in built]

@@ -1,23 +1,18 @@
 """`book doctor --remote`: what the login node has, and what a job is given."""
 
 import argparse
-import re
 
+from cuda_book.doctor import Row, gpu_row, tool_row
 from cuda_book.errors import BookError
 from cuda_book.remote.cluster import Cluster
 from cuda_book.tables import format_table
-
-Row = tuple[str, str, str]
 
 
 def run(args: argparse.Namespace, cluster: Cluster) -> int:
     def tool(name: str, path: str, purpose: str) -> Row:
         text = cluster.on_login_node(f'command -v {path} && "$(command -v {path})" --version')
         where, _, about = text.partition("\n")
-        version = re.search(r"\d+\.\d+[.\d]*", about)
-        if not where:
-            return "missing", name, purpose
-        return "found", name, f"{version[0]}, {where}" if version else where
+        return tool_row(name, where, about) if where else ("missing", name, purpose)
 
     rows = [
         tool("nvcc", '"$BOOK_NVCC"', 'every command needs it: try --setup "module load cuda"'),
@@ -29,11 +24,8 @@ def run(args: argparse.Namespace, cluster: Cluster) -> int:
     ]
     try:
         node = cluster.node
-        if gpu := node.gpu:
-            about = f"{gpu.name}, compute capability {gpu.capability / 10:.1f}"
-            rows.append(
-                ("found", "GPU", about + ", driver for CUDA {}.{}".format(*gpu.driver_cuda))
-            )
+        if node.gpu:
+            rows.append(gpu_row(node.gpu))
             found = ("found", "PyTorch", "python3 has it, and it can use the GPU")
             missing = ("missing", "PyTorch", "only chapter 22 and some peers in `bench` need it")
             rows.append(found if node.has_pytorch() else missing)

@@ -20,8 +20,7 @@ LINE_BY_LINE = "$(command -v stdbuf >/dev/null && echo stdbuf -oL)"
 
 def run(args: argparse.Namespace, cluster: Cluster) -> int:
     program = local.requested(args)
-    script = program.sources[0].with_suffix(".py")
-    if not program.sources[0].exists() and script.exists():
+    if script := local.script_of(program):
         named = send_inputs(cluster, None, args.program_arguments)
         if not (command := python(cluster, script)):
             raise BookError(
@@ -48,9 +47,8 @@ def _launcher(cluster: Cluster, recipe: Recipe, ranks: int | None) -> str:
     node = cluster.node
     if node.tasks == 1:
         return node.launcher(recipe, ranks)
-    if ranks not in (None, node.tasks):
-        raise BookError(f"--ranks is {ranks}, but srun has started {node.tasks} tasks.")
-    return f"{node.mpi_settings()} "  # Each of srun's tasks is a rank already.
+    mpi.check_tasks(node.tasks, ranks)
+    return f"{node.mpi_settings()} "
 
 
 def with_mpi(cluster: Cluster, program: build.Program, insisted: bool = False) -> bool:

@@ -44,6 +44,20 @@ def test_the_chapter_runs_on_more_ranks_than_it_has_rows(book, on):
 
 
 @needs_mpi
+def test_the_chapters_ranks_refuse_a_bad_size_in_one_line(book, on):
+    done = book("run", "many-gpus", on, "--ranks", 4, "--", "abc")
+    assert done.returncode == 1
+    [error] = done.stderr.partition("Running on")[2].splitlines()[1:]
+    assert error.startswith("error: rows must be a whole number")
+
+
+def test_mpiruns_other_messages_and_repeated_output_are_kept():
+    rule, crash = "-" * 74 + "\n", "rank 1 exited on signal 11\n"
+    lines = ["here\n", "here\n", "error: a\n", "error: b\n", rule, crash, rule, "error: a\n"]
+    assert list(mpi.without_echoes(iter(lines))) == [*lines[:4], crash]
+
+
+@needs_mpi
 def test_a_readers_file_gets_its_ranks_and_arguments_and_gives_its_status(book, on, write):
     write("mine.h", "#include <mpi.h>\n")
     write("Zoë's ranks.cu", ADDS_RANKS.replace("<mpi.h>", '"mine.h"'))

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from cuda_book.paths import ROOT
+
 # Prints what a kernel makes of VALUE, a macro that each test defines in its own way.
 PRINTS_VALUE = r"""
 #include <cstdio>
@@ -96,6 +98,23 @@ def test_a_compile_error_is_the_readers_and_comes_once(book, on, write):
     assert done.returncode == 1
     assert len(re.findall(r"(?m)^wrong\.cu[:(]2.*error.*missing", done.stderr)) == 1, done.stderr
     assert not re.search(r"ninja|CMake|FAILED|-std=|Running", done.stderr)
+
+
+def test_a_file_with_no_main_is_told_so(book, on, write):
+    write("half.cu", "__global__ void kernel() {}\n")
+    done = book("run", "half.cu", on)
+    assert done.returncode == 1
+    assert "there is no main function" in done.stderr.splitlines()[-1]
+
+
+def test_an_exercises_number_is_sent_to_check(book):
+    assert "`./book check 2.3` grades it" in book("run", "2.3").stderr
+
+
+def test_the_version_is_the_changelogs(book):
+    name, version = book("--version").stdout.split()
+    assert name == "cuda-book"
+    assert f"\n## {version}\n" in (ROOT / "CHANGELOG.md").read_text("utf-8")
 
 
 def test_a_missing_library_is_the_only_error(book, on_sim, write):
