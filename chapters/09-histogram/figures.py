@@ -42,7 +42,6 @@ FIGURES = {
     "read-time": Time(UNIFORM, "read"),
     "global-time": Time(UNIFORM, GLOBAL),
     "private-time": Time(UNIFORM, PRIVATE),
-    "private-gain": Ratio(UNIFORM, GLOBAL, PRIVATE),
     "capped-gain": Ratio(CAPPED, GLOBAL, PRIVATE),
     "skew-loss": Value(lambda r: format_ratio(r.us(SKEWED, GLOBAL) / r.us(UNIFORM, GLOBAL))),
     "wide-time": Time(UNIFORM, WIDE),
