@@ -4,7 +4,7 @@ from cuda_book.figures import Ladder, Output, Ratio, Table, Time, format_time
 from cuda_book.records import Record
 
 LARGE, SMALL = "distance 2^26", "distance 2^16"
-THREE, ONE, CUB, OWN = "three Thrust calls", "one Thrust call", "CUB", "own kernel"
+THREE, ONE, CUB = "three Thrust calls", "one Thrust call", "CUB"
 
 
 def jobs(record: Record) -> list[list[str]]:
