@@ -71,11 +71,11 @@ inline Plan plan_for(Shape shape, const Workspace& workspace) {
     return {launch_untiled, 1, 1, part_for(shape, wanted, 32, workspace), 0};
   }
   Plan best{nullptr, 0, 0, 0, HUGE_VAL};
-  if (shape.k > 8) {  // With fewer terms the time goes into storing C, where large patches lose.
-    consider<LargeTiling>(best, shape, workspace);
-    consider<MediumTiling>(best, shape, workspace);
-  }
-  consider<SmallTiling>(best, shape, workspace);
+  // With few terms the time goes into storing C, where flat tiles win unless they fit badly.
+  const bool deep = shape.k > 8, half_empty = shape.n < 512 && (shape.n - 1) % 128 < 64;
+  if (deep) consider<LargeTiling>(best, shape, workspace);
+  if (deep || half_empty) consider<MediumTiling>(best, shape, workspace);
+  if (deep) consider<SmallTiling>(best, shape, workspace);
   consider<FlatTiling>(best, shape, workspace);
   consider<NarrowTiling>(best, shape, workspace);
   return best;
