@@ -73,11 +73,6 @@ __device__ inline void sync_threads(int id, int threads) {
   asm volatile("bar.sync %0, %1;" : : "r"(id), "r"(threads) : "memory");
 }
 
-/// Counts this warp among the `threads` of sync_threads(), without waiting for the others.
-__device__ inline void arrive_threads(int id, int threads) {
-  asm volatile("bar.arrive %0, %1;" : : "r"(id), "r"(threads) : "memory");
-}
-
 /// A whole warpgroup gives up all but `Count` registers a thread: a multiple of 8, from 24.
 /// The kernel needs `__launch_bounds__(threads, 1)`.
 template <int Count>
@@ -89,13 +84,6 @@ __device__ void shrink_registers() {
 template <int Count>
 __device__ void grow_registers() {
   asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" : : "n"(Count));
-}
-
-/// This block's number within its cluster.
-__device__ inline int cluster_rank() {
-  int rank = 0;
-  asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(rank));
-  return rank;
 }
 
 /// A barrier for all the threads of a cluster.
