@@ -19,7 +19,7 @@ int main() {
   book::derive("Squares of work", shuffles({40, 100, 20}) / shuffles({16, 16, 16}));
 
   int padding = 1;
-  while ((64 + padding) * sizeof(Half) % 16 != 0) ++padding;
+  while ((64 + padding) * sizeof(float) % 16 != 0) ++padding;
   book::derive("A padded tile", padding);
 
   const book::DeviceBuffer<float> a(std::vector<float>{1e20f, 1}), b(std::vector<float>{1e-20f, 1});
