@@ -16,24 +16,28 @@ struct ThreeBf16 {
   __device__ void operator()(float x, Bf16 (&pieces)[3], bool, int) const { split(x, pieces); }
 };
 
-constexpr int kThinRows = 8;
-
-/// For products so thin that a stage would hold little but zeros: ordinary float arithmetic, with
-/// a thread for kThinRows elements of one column.
-__global__ void multiply_thin(Operands<float> operands, Matrix<float> c) {
+/// Where C is a vector, nothing is worth sharing, and a warp sums each element.
+__global__ void multiply_by_warps(Operands<float> operands, Matrix<float> c) {
   const auto [a, b] = operands;
-  const std::size_t thread = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  const int top = thread / c.columns * kThinRows, column = thread % c.columns;
-  if (top >= c.rows) return;
-  float sums[kThinRows] = {};
-#pragma unroll 4
-  for (int i = 0; i < a.columns; ++i) {
-    const float from_b = *b.at(i, column);
-    for (int y = 0; y < kThinRows; ++y) sums[y] += a.at(min(top + y, a.rows - 1), 0)[i] * from_b;
-  }
-  for (int y = 0; y < kThinRows; ++y) {
-    if (top + y < c.rows) *c.at(top + y, column) = sums[y];
-  }
+  const int element = blockIdx.x * kWarps + threadIdx.x / 32, lane = threadIdx.x % 32;
+  if (element >= c.size()) return;
+  const float *from_a = a.at(element / c.columns, 0), *from_b = b.at(0, element % c.columns);
+  float sum = 0;
+#pragma unroll 8
+  for (int i = lane; i < a.columns; i += 32) sum += from_a[i] * from_b[i * b.columns];
+  for (int gap = 16; gap > 0; gap /= 2) sum += __shfl_xor_sync(~0U, sum, gap);
+  if (lane == 0) c.data[element] = sum;
+}
+
+/// A few rows of C give too few threads, so k is cut into parts of 32 or more.
+inline void launch_few_rows(Product<float> product) {
+  const auto [m, k, n] = product.shape;
+  const int room = kPartBytes / sizeof(float) / m / n, wanted = std::min({k / 32, 96, room});
+  if (wanted <= 1) return launch_thin(product, {product.c, m, n}, k);
+  const int part = whole_fragments(book::ceil_div(k, wanted));
+  const Matrix<float> partial{product.scratch.take<float>(kPartBytes / sizeof(float)), m, n};
+  launch_thin(product, partial, part);
+  launch_add_parts(partial, book::ceil_div(k, part), product.c);
 }
 
 /// C = AB in float. An element below 2^-110 may be taken to the nearest multiple of 2^-133. Where a
@@ -43,9 +47,13 @@ inline void launch_three_bf16(Product<float> product) {
   using Small = Stage<Bf16, 64, 64, 3>;
   const auto [m, k, n] = product.shape;
   const double pass = 25'000 + (1.0 * m + n) * k / 34;  // To split beforehand, in cost()'s units.
-  if (k <= 32 && std::min({m, n, 64}) * (k + 4) < 500) {
-    const std::size_t threads = std::size_t{1} * book::ceil_div(m, kThinRows) * n;
-    multiply_thin<<<(threads + 255) / 256, 256>>>(operands_of(product), {product.c, m, n});
+  if (is_thin<float>(product.shape)) {
+    launch_thin(product, {product.c, m, n}, k);
+  } else if (n == 1 ? k / 4 <= std::max(m, 256) : m == 1 && n <= 512 && k <= 1024) {
+    multiply_by_warps<<<book::ceil_div(m * n, kWarps), kWarps * 32>>>(operands_of(product),
+                                                                      {product.c, m, n});
+  } else if (m <= kThinRows && n >= 2000) {
+    launch_few_rows(product);
   } else if (1.3 * cost<Small, 1>(product.shape) < pass + cost<Medium, 1>(product.shape)) {
     launch_split_on_arrival<Small>(product);
   } else {

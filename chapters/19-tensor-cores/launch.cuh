@@ -5,6 +5,7 @@
 
 #include "fragments.cuh"
 #include "pipeline.cuh"
+#include "thin.cuh"
 
 /// The ideas that the early steps go without.
 struct Options {
@@ -33,7 +34,7 @@ Schedule schedule_for(Shape shape) {
   return schedule;
 }
 
-/// A rough time, in elements that the busiest block loads. Slices add a launch and their results.
+/// A rough time, in elements that the busiest block loads. Parts add a launch and their results.
 template <typename S, int Cluster>
 double cost(Shape shape) {
   const Schedule schedule = schedule_for<S, Cluster>(shape);
@@ -61,6 +62,12 @@ void launch_early(void (*kernel)(Arguments...), int clusters, unsigned blocks, i
   book::check(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 
+template <typename Out>
+void launch_add_parts(Matrix<float> partial, int parts, Out* c) {
+  const int blocks = book::ceil_div(partial.rows * partial.columns, 128);
+  launch_early(add_parts<Out>, blocks, 1, 128, 0, partial, parts, c);
+}
+
 template <typename S, int Cluster, typename Source, typename Out, typename Finish>
 void launch_job(void (*kernel)(Source, Job<Out, Finish>), int producers, const Source& source,
                 Product<Out> product, Options options = {}, Finish finish = {}) {
@@ -82,10 +89,7 @@ void launch_job(void (*kernel)(Source, Job<Out, Finish>), int producers, const S
   if (options.resident) clusters = std::min(clusters, multiprocessors() / Cluster);
   const int threads = producers * book::kWarpgroup + kConsumerThreads<S>;
   launch_early(kernel, clusters, Cluster, threads, kBytes, source, job);
-  if (parts > 1) {
-    launch_early(add_parts<Out>, book::ceil_div(m * n, 128), 1, 128, 0,
-                 Matrix<float>{job.partial, m, n}, parts, product.c);
-  }
+  if (parts > 1) launch_add_parts({job.partial, m, n}, parts, product.c);
 }
 
 template <typename S, int Cluster = 1, typename Out, typename Finish = AsItIs>
@@ -116,15 +120,16 @@ constexpr Choice<T> kTileOf{cost<Stage<T, Rows, Columns>, Cluster>,
 template <typename T>
 void launch_clusters(Product<T> product) {
   const Shape shape = product.shape;
-  // With so little to multiply, even the smallest stage would be mostly zeros.
-  if (shape.k <= 32 && std::min(shape.m, shape.n) <= 16) return launch_fragments(product);
+  if (is_thin<T>(shape)) return launch_thin(product, {product.c, shape.m, shape.n}, shape.k);
   const Choice<T> best =
       std::min({kTileOf<T, 128, 256, 2>, kTileOf<T, 128, 192, 2>, kTileOf<T, 128, 128, 1>,
                 kTileOf<T, 128, 64, 1>, kTileOf<T, 64, 128, 1>, kTileOf<T, 64, 64, 1>},
                [&](Choice<T> x, Choice<T> y) { return x.cost(shape) < y.cost(shape); });
-  // Rows that split sectors load slowly, and a small operand is cheap to copy.
-  const Operands<T> operands = padded(product, [](Matrix<const T> matrix) {
-    return fits_boxes(matrix) && (matrix.columns % 16 == 0 || matrix.size() > 1 << 17);
+  // Rows that split sectors load slowly, and a small share of a large product is cheap to copy.
+  const double elements = (1.0 * shape.m + shape.n) * shape.k + 1.0 * shape.m * shape.n;
+  const Operands<T> operands = padded(product, [&](Matrix<const T> matrix) {
+    const bool cheap = 32.0 * matrix.size() + (1 << 21) < elements;
+    return fits_boxes(matrix) && (matrix.columns % 16 == 0 || !cheap);
   });
   best.launch(operands, product, {}, {});
 }

@@ -151,9 +151,9 @@ TEST_CASE("each row of A and each column of B may have a size of its own") {
 }
 
 TEST_CASE("the largest floats do not round up to infinity") {
-  Values a(40, FLT_MAX), b = random_values(40 * 3, 1);
+  Values a(2 * 40, FLT_MAX), b = random_values(40 * 3, 1);
   for (float& value : b) value /= 64;
-  check_steps(ladder<float>(), a, b, {1, 40, 3});
+  check_steps(ladder<float>(), a, b, {2, 40, 3});
 }
 
 TEST_CASE("scaled halves reach the smallest floats") {
@@ -201,6 +201,17 @@ TEST_CASE_TEMPLATE("Hopper's last step is right with each tile, and in parts", T
                                {17'001, 40, 40}, {1300, 40, 1304}, {1530, 40, 1528},
                                {1700, 40, 2040}};
   for (const Shape shape : kShapes) check_on_device<T>({ladder<T>().back()}, shape);
+}
+
+TEST_CASE_TEMPLATE("Hopper's last step is right on thin shapes", T, Bf16, float) {
+  if (hopper_skipped()) return;
+  constexpr Shape kShapes[] = {{70, 8, 264},    {70, 8, 263},    {70, 7, 264},   {70, 7, 263},
+                               {9, 16, 16'008}, {24'001, 24, 3}, {3, 200, 2004}, {2, 131, 2001},
+                               {37, 300, 1},    {1, 300, 37}};
+  for (const Shape shape : kShapes) {
+    const Values a = random_values(shape.m * shape.k, 1), b = random_values(shape.k * shape.n, 2);
+    for (const int shift : {0, 1}) check_steps<T>({ladder<T>().back()}, a, b, shape, shift);
+  }
 }
 
 TEST_CASE_TEMPLATE("every step is right on large and on very thin matrices" *
