@@ -22,6 +22,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/Backend.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Programs.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Tests.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Exercises.cmake")
+# In CUDA code assert() stays on everywhere, as common/ has tests of it.
+string(REGEX REPLACE "[-/]DNDEBUG" "" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 if(NOT BOOK_BUILD)
   add_subdirectory("${BOOK_COMMON_DIR}" "${CMAKE_BINARY_DIR}/common")
 elseif(BOOK_SIMULATED)  # Another build has the simulator: see reader/CMakeLists.txt.
@@ -32,7 +34,6 @@ endif()
 
 # A learner's assert() must fire, as it does under a bare nvcc line.
 string(REGEX REPLACE "[-/]DNDEBUG" "" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
-string(REGEX REPLACE "[-/]DNDEBUG" "" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 
 # book_chapter([HOPPER] [MPI] [TEST_NO_FMAD] [LIBRARIES library...] [BENCH_LIBRARIES library...])
 #
