@@ -16,19 +16,6 @@ struct ThreeBf16 {
   __device__ void operator()(float x, Bf16 (&pieces)[3], bool, int) const { split(x, pieces); }
 };
 
-/// Where C is a vector, nothing is worth sharing, and a warp sums each element.
-__global__ void multiply_by_warps(Operands<float> operands, Matrix<float> c) {
-  const auto [a, b] = operands;
-  const int element = blockIdx.x * kWarps + threadIdx.x / 32, lane = threadIdx.x % 32;
-  if (element >= c.size()) return;
-  const float *from_a = a.at(element / c.columns, 0), *from_b = b.at(0, element % c.columns);
-  float sum = 0;
-#pragma unroll 8
-  for (int i = lane; i < a.columns; i += 32) sum += from_a[i] * from_b[i * b.columns];
-  for (int gap = 16; gap > 0; gap /= 2) sum += __shfl_xor_sync(~0U, sum, gap);
-  if (lane == 0) c.data[element] = sum;
-}
-
 /// A few rows of C give too few threads, so k is cut into parts of 32 or more.
 inline void launch_few_rows(Product<float> product) {
   const auto [m, k, n] = product.shape;
@@ -47,11 +34,12 @@ inline void launch_three_bf16(Product<float> product) {
   using Small = Stage<Bf16, 64, 64, 3>;
   const auto [m, k, n] = product.shape;
   const double pass = 25'000 + (1.0 * m + n) * k / 34;  // To split beforehand, in cost()'s units.
-  if (is_thin<float>(product.shape)) {
+  if (is_ragged(product)) {
+    launch_ragged(product);
+  } else if (is_thin<float>(product.shape)) {
     launch_thin(product, {product.c, m, n}, k);
-  } else if (n == 1 ? k / 4 <= std::max(m, 256) : m == 1 && n <= 512 && k <= 1024) {
-    multiply_by_warps<<<book::ceil_div(m * n, kWarps), kWarps * 32>>>(operands_of(product),
-                                                                      {product.c, m, n});
+  } else if (is_vector(product.shape)) {
+    launch_vector(product);
   } else if (m <= kThinRows && n >= 2000) {
     launch_few_rows(product);
   } else if (1.3 * cost<Small, 1>(product.shape) < pass + cost<Medium, 1>(product.shape)) {

@@ -5,7 +5,9 @@
 
 #include "fragments.cuh"
 #include "pipeline.cuh"
+#include "ragged.cuh"
 #include "thin.cuh"
+#include "vector.cuh"
 
 /// The ideas that the early steps go without.
 struct Options {
@@ -106,6 +108,19 @@ void launch_single_blocks(Product<T> product) {
   launch_pipeline<Stage<T, 128, 256>>(operands, product, {ByBoxes, Resident});
 }
 
+/// Whether multiply_ragged() is the fastest way.
+template <typename T>
+bool is_ragged(const Product<T>& product) {
+  const auto [m, k, n] = product.shape;
+  const int narrower = std::min(m, n);
+  if (k <= 8 || k > 80 || narrower <= 16 || 1.0 * m * n < 1 << 18) return false;
+  // With an even n the pipeline stores narrow numbers in pairs, and beats much float arithmetic.
+  if (sizeof(T) == 2 && narrower > 32 && k > 16 && n % 2 == 0) return false;
+  const auto [a, b] = operands_of(product);
+  if (!fits_boxes(b) || !fits_boxes(Matrix<T>{product.c, m, n})) return true;
+  return sizeof(T) == 2 && n <= 32 && !fits_boxes(a);
+}
+
 template <typename T>
 struct Choice {
   double (*cost)(Shape);
@@ -120,7 +135,11 @@ constexpr Choice<T> kTileOf{cost<Stage<T, Rows, Columns>, Cluster>,
 template <typename T>
 void launch_clusters(Product<T> product) {
   const Shape shape = product.shape;
+  if (is_ragged(product)) return launch_ragged(product);
   if (is_thin<T>(shape)) return launch_thin(product, {product.c, shape.m, shape.n}, shape.k);
+  // A larger vector is worth the TMA's wide loads, even in a tile that is nearly all zeros.
+  if (is_vector(shape) && 1.0 * shape.m * shape.k * shape.n <= 1 << 20)
+    return launch_vector(product);
   const Choice<T> best =
       std::min({kTileOf<T, 128, 256, 2>, kTileOf<T, 128, 192, 2>, kTileOf<T, 128, 128, 1>,
                 kTileOf<T, 128, 64, 1>, kTileOf<T, 64, 128, 1>, kTileOf<T, 64, 64, 1>},

@@ -5,7 +5,9 @@
 
 #include "book/testing.h"
 #include "ladder.cuh"
+#include "ragged.cuh"
 #include "reference.cuh"
+#include "vector.cuh"
 
 namespace {
 
@@ -203,10 +205,26 @@ TEST_CASE_TEMPLATE("Hopper's last step is right with each tile, and in parts", T
   for (const Shape shape : kShapes) check_on_device<T>({ladder<T>().back()}, shape);
 }
 
+TEST_CASE_TEMPLATE("the kernel for ragged products is right with each tile", T, Half, float) {
+  const Step<T> ragged = {"ragged", [](Product<T> product) { launch_ragged(product); }};
+  for (const Shape shape : {Shape{63, 37, 127}, {31, 13, 300}, {130, 16, 63}, {300, 33, 31}}) {
+    const Values a = random_values(shape.m * shape.k, 1), b = random_values(shape.k * shape.n, 2);
+    for (const int shift : {0, 1}) check_steps<T>({ragged}, a, b, shape, shift);
+  }
+}
+
+TEST_CASE_TEMPLATE("the kernel for vectors is right on rows and columns", T, Half, float) {
+  const Step<T> vector = {"vector", [](Product<T> product) { launch_vector(product); }};
+  for (const Shape shape : {Shape{1, 1, 1}, {70, 9, 1}, {5, 4099, 1}, {1, 2053, 9}, {1, 5, 4099}}) {
+    const Values a = random_values(shape.m * shape.k, 1), b = random_values(shape.k * shape.n, 2);
+    check_steps<T>({vector}, a, b, shape, 1);
+  }
+}
+
 TEST_CASE_TEMPLATE("Hopper's last step is right on thin shapes", T, Bf16, float) {
   if (hopper_skipped()) return;
   constexpr Shape kShapes[] = {{70, 8, 264},    {70, 8, 263},    {70, 7, 264},   {70, 7, 263},
-                               {9, 16, 16'008}, {24'001, 24, 3}, {3, 200, 2004}, {2, 131, 2001},
+                               {9, 16, 32'008}, {48'001, 24, 3}, {3, 200, 2004}, {2, 131, 2001},
                                {37, 300, 1},    {1, 300, 37}};
   for (const Shape shape : kShapes) {
     const Values a = random_values(shape.m * shape.k, 1), b = random_values(shape.k * shape.n, 2);

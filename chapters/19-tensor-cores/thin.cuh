@@ -73,7 +73,8 @@ template <typename T>
 bool is_thin(Shape shape) {
   const auto [m, k, n] = shape;
   if (k <= 8) return true;
-  if (std::max(m, n) / k < 1000) return false;     // Too few threads to hide a long loop's waits.
+  if (std::max(m, n) / k < 4000 / sizeof(T))
+    return false;                                  // Too few threads to hide a long loop's waits.
   if (m > n && k * sizeof(T) > 128) return false;  // The rows of A would not stay in the cache.
   return std::min(m, n) * (k - 8.0) <= 224 * sizeof(T);
 }
