@@ -40,6 +40,7 @@ FIGURES = {
     "small-halo-time": Time(SMALL, HALO),
     "small-plain-time": Time(SMALL, PLAIN),
     "column-time": Time(LARGE, COLUMNS),
+    "narrow-column-time": Time("30x400002 3x3", COLUMNS),
     "copy-time": Time(LARGE, "copy"),
     "patch-time": Time(LARGE, PATCHES),
     "odd-patch-time": Time(ODD, PATCHES),
