@@ -164,6 +164,8 @@ def _draw_ladder(sheet: _Sheet, chart: Ladder, record: Record) -> None:
     # One very slow step would flatten all the others, so it runs off the scale instead.
     times = [row["median_us"] for row in rows]
     longest = max(us for us in times if us <= 20 * statistics.median_high(times))
+    if max(times) < 2 * longest:  # A break would exaggerate so small a gap.
+        longest = max(times)
     best = min((row["median_us"] for row in rows if row["role"] in ("plain", "book")), default=0)
     names = max(_text_width(row["variant"]) for row in rows)
     beside = names < 0.4 * sheet.width and sheet.width > NARROW

@@ -228,6 +228,11 @@ def test_the_results_hold_every_case_with_a_peer_and_mark_the_losses(site_page):
             "section.results", has=page.locator(f"h2:has-text('{chapter.title}')")
         )
         for case in {row["case"] for row in record.select(role="peer")}:
+            if (
+                chapter.name == "21-libraries"
+            ):  # There, peers race each other, with no step of ours.
+                assert {row["role"] for row in record.rows_of(case)} == {"peer", "floor"}
+                continue
             ours, peer = (
                 min(row["median_us"] for row in record.rows_of(case) if row["role"] in roles)
                 for roles in (("plain", "book"), ("peer",))

@@ -54,6 +54,15 @@ def test_bars_are_as_long_as_their_times():
         assert {format_time(us) for us in times} <= set(texts(svg))
 
 
+def test_two_slow_steps_that_are_close_stay_on_one_scale():
+    times = [2, 2, 2, 39, 41]
+    rows = [{"case": "big", "variant": f"step {i}", "role": "book"} for i in range(len(times))]
+    record = sample.record()
+    record.rows[:] = [row | {"median_us": us} for row, us in zip(rows, times, strict=True)]
+    lengths = [right - left for left, right in bars(charts.svg(LADDER, record, charts.WIDE))]
+    assert lengths == pytest.approx([us * lengths[0] / times[0] for us in times])
+
+
 def test_a_very_slow_step_leaves_the_others_readable():
     record = sample.record()
     record.row("big", "plain")["median_us"] = 1e6
