@@ -70,7 +70,7 @@ def test_a_page_is_sound_wide_and_light_then_narrow_and_dark(site_page, name):
 
 def test_those_checks_notice_a_spoiled_page(site_page):
     page = site_page("docs/index", width=PHONE)
-    spoiler = '<div style="width: 500px" id="start"><img><input></div>'
+    spoiler = '<div style="width: 500px" id="chapters"><img><input></div>'
     page.evaluate("text => document.querySelector('article').innerHTML += text", spoiler)
     found = " ".join(page.evaluate(FAULTS))
     for fault in ("sideways", "sticks out", "no alt text", "not loaded", "no name", "doubled id"):
