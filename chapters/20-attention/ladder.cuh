@@ -11,8 +11,8 @@
 
 #ifndef CUDA_SIMULATOR
 #include "cluster.cuh"
+#include "launch.cuh"
 #include "overlap.cuh"
-#include "warpgroups.cuh"
 #endif
 
 constexpr int kMaxColumns = 1 << 30;  // Places within a row are ints.

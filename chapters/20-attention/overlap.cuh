@@ -5,9 +5,8 @@
 /// Each round starts two products, this tile's scores and the last tile's blend, and goes on to the
 /// softmax as soon as the first is done.
 struct Overlapped {
-  template <int Size>
-  __device__ static void walk(Consumer<Size>& work, Rings<Size>& rings, unsigned first,
-                              unsigned end, int ragged) {
+  template <typename Work, typename Rings>
+  __device__ static void walk(Work& work, Rings& rings, unsigned first, unsigned end, int ragged) {
     work.start_scores(rings.keys.take(first));
     book::wgmma_wait();
     rings.keys.release(first);

@@ -1,4 +1,4 @@
-"""PyTorch's softmax, and its two fused attention kernels, on inputs drawn as the book's are."""
+"""PyTorch's softmax, and its three fused attention kernels, on inputs drawn as the book's are."""
 
 import math
 import sys
@@ -11,7 +11,11 @@ from torch.nn.functional import pad, scaled_dot_product_attention
 from cuda_book.peers import Peers, Row
 
 COMPILED = ("softmax 512x131072", "softmax 3x1000003")
-BACKENDS = {"cuDNN": SDPBackend.CUDNN_ATTENTION, "PyTorch flash": SDPBackend.FLASH_ATTENTION}
+BACKENDS = {
+    "cuDNN": SDPBackend.CUDNN_ATTENTION,
+    "PyTorch flash": SDPBackend.FLASH_ATTENTION,
+    "PyTorch efficient": SDPBackend.EFFICIENT_ATTENTION,
+}
 
 
 def softmax(scores: torch.Tensor) -> torch.Tensor:

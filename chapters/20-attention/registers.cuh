@@ -1,12 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "book/grid.h"
 #include "pieces.cuh"
 #include "share.cuh"
+#include "short_rows.cuh"
 
 constexpr int kMaxTeam = 1024, kLongestInBlock = 32 * kMaxTeam;
+constexpr int kSmallJob = 1 << 20;  // An H100 can take this many scores at once, four a thread.
 
 /// A team of `blockDim.x` threads holds each row: some lanes of a warp, or else the whole block.
 template <int Count, int Width>
@@ -29,11 +32,14 @@ void launch_teams(const float* in, float* out, int rows, int columns) {
       <<<book::ceil_div(rows, teams), dim3(team, teams)>>>(in, out, rows, columns);
 }
 
-/// The longer the row, the more scores a thread takes.
+/// The longer the row, the more scores a thread takes. A small job is spread more thinly.
 template <int Width>
 void launch_for_width(const float* in, float* out, int rows, int columns, Summary* scratch) {
-  if (columns <= 32) return launch_teams<4, Width>(in, out, rows, columns);
-  if (columns <= 4096) return launch_teams<8, Width>(in, out, rows, columns);
+  const bool small = rows <= kSmallJob / std::max(columns, 4);
+  if (!small && Width == 1 && columns < 32) return launch_short_rows(in, out, rows, columns);
+  if (columns <= (small ? 4 * kMaxTeam : 32)) return launch_teams<4, Width>(in, out, rows, columns);
+  if (columns <= 128) return launch_teams<8, Width>(in, out, rows, columns);
+  if (columns <= 16 * kMaxTeam) return launch_teams<16, Width>(in, out, rows, columns);
   if (columns <= kLongestInBlock) return launch_teams<32, Width>(in, out, rows, columns);
   launch_pieces<Width>(in, out, rows, columns, scratch);
 }

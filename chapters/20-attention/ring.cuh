@@ -33,7 +33,7 @@ struct Ring {
     }
   }
 
-  __device__ const Bf16* take(unsigned turn) {
+  __device__ Bf16* take(unsigned turn) {
     full[turn % Stages].wait(turn / Stages);
     return tiles[turn % Stages];
   }

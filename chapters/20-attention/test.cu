@@ -44,18 +44,22 @@ struct Options {
   int shift = 0;  // The arrays start this far past aligned addresses.
   Range queries = {-3, 3}, keys = {-3, 3};
   bool hopper_only = false;
+  int only_shifted = -1;  // One of the four arrays, or else all of them.
 };
 
 constexpr Options kLowScores = {
     0, {5, 6}, {-6, -5}};  // A key of padding would take all the weight.
 
 void check_attention(int heads, int length, int size, const Options& options = {}) {
-  const int shift = options.shift;
-  INFO(heads, " heads of ", length, " by ", size, ", shift = ", shift);
+  const auto shift = [&](int array) {
+    return options.only_shifted < 0 || options.only_shifted == array ? options.shift : 0;
+  };
+  INFO(heads, " heads of ", length, " by ", size, ", shift = ", options.shift);
   const std::size_t n = std::size_t(heads) * length * size;
   const auto random = [&](Range range, int seed) {
     std::vector<Bf16> narrow;
-    for (const float value : book::random_vector(n + shift, range.low, range.high, 3 * n + seed)) {
+    for (const float value :
+         book::random_vector(n + shift(seed), range.low, range.high, 3 * n + seed)) {
       narrow.emplace_back(value);
     }
     return narrow;
@@ -66,9 +70,14 @@ void check_attention(int heads, int length, int size, const Options& options = {
     if (options.hopper_only && (step.launch == launch_unfused || step.launch == launch_fused))
       continue;
     INFO(std::string(step.name));
-    const book::GuardedOutput<Bf16> out(n, shift);
-    const Job job = {
-        q.data() + shift, k.data() + shift, v.data() + shift, out.data(), heads, length, size};
+    const book::GuardedOutput<Bf16> out(n, shift(3));
+    const Job job = {q.data() + shift(0),
+                     k.data() + shift(1),
+                     v.data() + shift(2),
+                     out.data(),
+                     heads,
+                     length,
+                     size};
     const book::GuardedOutput<float> scratch(job.scratch_floats());
     step.launch(job, scratch.data());
     out.to_host();  // Checks the guard bands.
@@ -90,10 +99,21 @@ TEST_CASE("softmax is right on awkward shapes, and either side of each change of
   for (const int columns : book::kAwkwardSizes) {
     for (const int rows : {0, 1, 9}) check_softmax(scores(rows, columns), rows, columns);
   }
-  for (const int columns : {4096, 4097, 32768, 32769, 40000}) {
+  for (const int columns : {4096, 4097, 16384, 16385, 32768, 32769, 40000}) {
     check_softmax(scores(2, columns), 2, columns);
   }
   check_softmax(scores(257, 4), 257, 4);
+}
+
+TEST_CASE("softmax is right on runs of short rows") {
+  for (const int columns : {1, 7, 30, 31}) {
+    const int rows = 2 * kRun / columns + 3;
+    const book::DeviceBuffer<float> in(scores(rows, columns, 9000, 9016));
+    const book::GuardedOutput<float> out(in.size());
+    launch_short_rows(in.data(), out.data(), rows, columns);
+    out.to_host();  // Checks the guard bands.
+    book::expect_right(examine_softmax(in.data(), out.data(), rows, columns, rows).compare());
+  }
 }
 
 TEST_CASE("softmax is right on random shapes and alignments") {
@@ -159,6 +179,13 @@ TEST_CASE("attention survives very high and very low scores") {
   check_attention(1, 7, 16, kLowScores);
 }
 
+TEST_CASE("attention survives scores so large that scaling rounds them by hundreds") {
+  for (const float huge : {1e4f, 1e6f, 1e18f}) {
+    check_attention(1, 7, 8, {0, {-huge, huge}, {-huge, huge}});
+    check_attention(1, 7, 1, {0, {huge, 2 * huge}, {-2 * huge, -huge}});
+  }
+}
+
 TEST_CASE("fused attention writes only its result, and has no bank conflicts") {
   const book::DeviceBuffer<Bf16> in(std::vector<Bf16>(64 * 64, Bf16(1.f))), out(64 * 64);
   const Job job = {in.data(), in.data(), in.data(), out.data(), 1, 64, 64};
@@ -177,17 +204,37 @@ TEST_CASE("the steps for Hopper are right across tiles, tasks and clusters") {
   Options options;
   options.hopper_only = true;
   for (const int size : {128, 203}) check_attention(1, 129, size, options);
-  check_attention(140, 3, 8, options);  // Two consumers, and a second task for some blocks.
+  check_attention(400, 3, 8, options);   // A second task for some of the small blocks.
+  check_attention(260, 65, 8, options);  // And for some of the large ones.
+  check_attention(1, 520, 8, options);   // A cluster splits the keys.
   options.queries = kLowScores.queries;
   options.keys = kLowScores.keys;
   check_attention(1, 300, 8, options);
+  options.shift = 1;
+  for (const int array : {0, 1, 2, 3}) {
+    options.only_shifted = array;
+    check_attention(2, 9, 8, options);
+  }
 }
 
 TEST_CASE("both ladders are right on large jobs" * doctest::test_suite("large")) {
   if (book::skipped_without_gpu(1 << 28)) return;
   check_softmax(scores(40, 70001), 40, 70001, 1);
   check_softmax(scores(1, 3'000'000), 1, 3'000'000);
-  for (const int size : {24, 75, 136}) check_attention(100, 257 + size / 8, size);
+  const book::DeviceBuffer<float> in(scores(2, kSmallJob)), out(in.size());
+  for (const int columns : {1, 31, 32, 33, 128, 129, 256, 513}) {
+    const int rows = kSmallJob / columns + 1;
+    out.fill_bytes(book::kPoison);
+    launch_registers(in.data(), out.data(), rows, columns, nullptr);
+    book::expect_right(examine_softmax(in.data(), out.data(), rows, columns, 300).compare());
+  }
+  for (const int size : {24, 75, 136, 256}) {
+    check_attention(130, 193 + size / 8, size);  // Large blocks.
+    check_attention(500, 1 + size / 8, size);    // Small ones.
+    check_attention(1, 620 + size, size);        // Clusters of two and three.
+  }
+  for (const int heads : {1, 66})
+    check_attention(heads, heads == 1 ? 800 : 250, 8, {0, {-1e6, 1e6}, {-1e6, 1e6}});
 }
 
 // These are small, but slow under racecheck, which follows every use of shared memory.
@@ -196,7 +243,7 @@ TEST_CASE("attention is right either side of every tile's edge" * doctest::test_
   for (const int size : {33, 64, 72, 256}) check_attention(1, 9, size);
   if (book::skipped_without_gpu(1 << 26)) return;
   for (const int length : {64, 65, 128, 129}) {
-    for (const int size : {7, 64, 65, 128, 255, 256})
+    for (const int size : {7, 64, 65, 128, 192, 193, 256})
       check_attention(2, length, size, {length % 4});
   }
 }
@@ -206,7 +253,7 @@ TEST_CASE("the last steps are right past 2^31 elements" * doctest::test_suite("l
   if (book::skipped_without_gpu(2 * sizeof(float) * n + (1 << 26))) return;
   const book::DeviceBuffer<float> in(n), out(n);
   fill_random(in.data(), n, 8, 0);
-  for (const int columns : {11, 5000, 100'000, 1'000'003}) {
+  for (const int columns : {11, 12, 5000, 100'000, 1'000'003}) {
     const int rows = n / columns;
     const book::DeviceBuffer<Summary> scratch(columns > kPiece ? scratch_for(rows, columns) : 0);
     out.fill_bytes(book::kPoison);
@@ -221,6 +268,12 @@ TEST_CASE("the last steps are right past 2^31 elements" * doctest::test_suite("l
                    n / (130 * 128), 130,        128};
   attention_ladder().back().launch(job, nullptr);
   book::expect_right(examine_attention(job, 5, 130).compare());
+
+  Job short_heads = job;
+  short_heads.heads = n / (13 * 128);
+  short_heads.length = 13;
+  attention_ladder().back().launch(short_heads, nullptr);
+  book::expect_right(examine_attention(short_heads, 5, 13).compare());
 
   Job unaligned = job;
   ++unaligned.values;
