@@ -128,7 +128,6 @@ int main() {
   time_attention(record, 1, 8, 2048, 256);
   time_attention(record, 1, 16, 2048, 160);
   time_attention(record, 256, 16, 16, 64);
-  time_attention(record, 1, 1, 2048, 32);
   time_attention(record, 8, 12, 577, 75);
   time_attention(record, 8, 16, 512, 128, /*steps=*/1, /*shift=*/1);
   record.print();

@@ -1,4 +1,4 @@
-"""PyTorch's softmax, and its three fused attention kernels, on inputs drawn as the book's are."""
+"""PyTorch's softmax, and its fused attention kernels, on inputs drawn as the book's are."""
 
 import math
 import sys
@@ -11,11 +11,9 @@ from torch.nn.functional import pad, scaled_dot_product_attention
 from cuda_book.peers import Peers, Row
 
 COMPILED = ("softmax 512x131072", "softmax 3x1000003")
-BACKENDS = {
-    "cuDNN": SDPBackend.CUDNN_ATTENTION,
-    "PyTorch flash": SDPBackend.FLASH_ATTENTION,
-    "PyTorch efficient": SDPBackend.EFFICIENT_ATTENTION,
-}
+BACKENDS = {"cuDNN": SDPBackend.CUDNN_ATTENTION, "PyTorch flash": SDPBackend.FLASH_ATTENTION}
+# This one can be the quickest only on heads of up to 64 words.
+FOR_SHORT_HEADS = {"PyTorch efficient": SDPBackend.EFFICIENT_ATTENTION}
 
 
 def softmax(scores: torch.Tensor) -> torch.Tensor:
@@ -51,7 +49,8 @@ def time_attention(peers: Peers, case: Row) -> None:
 
     queries, keys, values = (heads(array)[0, 0, :, :size].double() for array in inputs)
     exact = softmax(queries @ keys.T / size**0.5) @ values
-    for name, backend in BACKENDS.items():
+    backends = BACKENDS | FOR_SHORT_HEADS if case["length"] <= 64 else BACKENDS
+    for name, backend in backends.items():
         with sdpa_kernel(backend):
             try:
                 got = attention(*inputs)[0, 0].double()

@@ -37,7 +37,9 @@ template <int Width>
 void launch_for_width(const float* in, float* out, int rows, int columns, Summary* scratch) {
   const bool small = rows <= kSmallJob / std::max(columns, 4);
   if (!small && Width == 1 && columns < 32) return launch_short_rows(in, out, rows, columns);
-  if (columns <= (small ? 4 * kMaxTeam : 32)) return launch_teams<4, Width>(in, out, rows, columns);
+  if (columns <= (small ? 4 * kMaxTeam : Width == 1 ? 64 : 32)) {
+    return launch_teams<4, Width>(in, out, rows, columns);
+  }
   if (columns <= 128) return launch_teams<8, Width>(in, out, rows, columns);
   if (columns <= 16 * kMaxTeam) return launch_teams<16, Width>(in, out, rows, columns);
   if (columns <= kLongestInBlock) return launch_teams<32, Width>(in, out, rows, columns);

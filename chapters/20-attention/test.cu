@@ -82,7 +82,7 @@ void check_attention(int heads, int length, int size, const Options& options = {
     step.launch(job, scratch.data());
     out.to_host();  // Checks the guard bands.
     scratch.to_host();
-    book::expect_right(examine_attention(job, 8, length).compare());
+    book::expect_right(examine_attention(job, 4, length).compare());
   }
 }
 
@@ -222,16 +222,16 @@ TEST_CASE("both ladders are right on large jobs" * doctest::test_suite("large"))
   check_softmax(scores(40, 70001), 40, 70001, 1);
   check_softmax(scores(1, 3'000'000), 1, 3'000'000);
   const book::DeviceBuffer<float> in(scores(2, kSmallJob)), out(in.size());
-  for (const int columns : {1, 31, 32, 33, 128, 129, 256, 513}) {
+  for (const int columns : {1, 31, 32, 36, 63, 65, 128, 129, 256, 513}) {
     const int rows = kSmallJob / columns + 1;
     out.fill_bytes(book::kPoison);
     launch_registers(in.data(), out.data(), rows, columns, nullptr);
     book::expect_right(examine_softmax(in.data(), out.data(), rows, columns, 300).compare());
   }
   for (const int size : {24, 75, 136, 256}) {
-    check_attention(130, 193 + size / 8, size);  // Large blocks.
-    check_attention(500, 1 + size / 8, size);    // Small ones.
-    check_attention(1, 620 + size, size);        // Clusters of two and three.
+    check_attention(66, 193 + size / 8, size);  // Large blocks.
+    check_attention(500, 1 + size / 8, size);   // Small ones.
+    check_attention(1, 620 + size, size);       // Clusters of two and three.
   }
   for (const int heads : {1, 66})
     check_attention(heads, heads == 1 ? 800 : 250, 8, {0, {-1e6, 1e6}, {-1e6, 1e6}});
