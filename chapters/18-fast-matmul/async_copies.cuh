@@ -23,7 +23,7 @@ __global__ void __launch_bounds__(T::kThreads, T::kResident)
   __shared__ Slice<T> stages[T::kStages];
   const int first = blockIdx.y * part;
   Copier<T, Width, Asynchronously> copier(a, b, shape, first, min(part, shape.k - first));
-  Patch<T> patch;
+  Patch<T, Width> patch;
 
   // [pipeline]
 #pragma unroll
@@ -55,7 +55,7 @@ __global__ void __launch_bounds__(T::kThreads, T::kResident)
     factors = next;
   }
   // [/pipeline]
-  patch.template store<Width>(c + std::ptrdiff_t{shape.m} * shape.n * blockIdx.y, shape);
+  patch.store(c + std::ptrdiff_t{shape.m} * shape.n * blockIdx.y, shape);
 }
 
 /// Launches a block for each tile and each `part` steps of k. No size may be 0.

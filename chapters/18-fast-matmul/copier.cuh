@@ -24,7 +24,7 @@ class Copier {
     }
     // Any column will do for B too. But lanes that copy one address take turns, so threads past
     // the edge sit out, unless a large patch leaves no register to remember that.
-    const int column = corner.x + b_column_;
+    const int column = corner.x + column_in_cell<T, Width>(b_column_);
     b_ = b + std::ptrdiff_t{first - missing_ + b_step_} * shape.n + column % shape.n;
     copies_b_ = column < shape.n || T::kPatchRows * T::kPatchColumns >= 64;
   }

@@ -2,19 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
+#include <vector>
 
-#include "add_parts.cuh"
 #include "async_copies.cuh"
 #include "book/buffer.h"
 #include "without_tiles.cuh"
 
 /// What the last step keeps from one product to the next.
 struct Workspace {
-  Workspace() : multiprocessors(book::device_properties().multiProcessorCount), parts(1 << 23) {}
-
-  int multiprocessors;
-  book::DeviceBuffer<float> parts;  // Room for the partial Cs of a split product.
+  int multiprocessors = book::device_properties().multiProcessorCount;
+  book::DeviceBuffer<float> parts{1 << 23};  // Room for the partial Cs of a split product.
+  book::DeviceBuffer<float> ones{std::vector<float>(1024, 1)};  // One for each part.
 };
 
 /// One way to compute a product: a kernel, and how many steps of k each of its blocks takes.
@@ -26,30 +24,30 @@ struct Plan {
 
 /// The steps of k in a part, for about as many parts as `wanted` and the workspace allow.
 inline int part_for(Shape shape, int wanted, int depth, const Workspace& workspace) {
-  const auto room = static_cast<int>(workspace.parts.size() / shape.m / shape.n);
-  const int slices = book::ceil_div(shape.k, depth), parts = std::max(1, std::min(wanted, room));
-  return parts == 1 ? shape.k : book::ceil_div(slices, parts) * depth;
+  const auto room = std::min(workspace.parts.size() / shape.m / shape.n, workspace.ones.size());
+  const int parts = std::min(wanted, static_cast<int>(room));
+  return parts <= 1 ? shape.k : book::ceil_div(book::ceil_div(shape.k, depth), parts) * depth;
 }
 
 /// The time that the busiest multiprocessor takes, counted in multiply-adds.
 template <typename T>
 double cost_of(Shape shape, int part, int multiprocessors) {
-  constexpr double kPerFloatOfA = 24, kPerFloatOfB = 12, kSecondLaunch = 5e5, kPerPartial = 0.5;
-  constexpr int kStepsToStart = 16, kWarps = T::kThreads / 32;
+  constexpr double kPerFloatOfA = 24, kPerFloatOfB = 16, kSecondLaunch = 3e5, kPerPartial = 0.35;
+  constexpr int kStepsToStart = 12, kWarps = T::kThreads / 32;
   const double parts = book::ceil_div(shape.k, part);
   const double blocks = std::ceil(T::tiles(shape) * parts / multiprocessors);
   // Four warps run at a time, so fewer take just as long, and with few some waiting goes unhidden.
-  const double warps = std::max(blocks * kWarps, 4.0) + 0.5;
+  const double warps = std::max(blocks * kWarps, 4.0) + 1;
   const double step = T::kRows * T::kColumns + kPerFloatOfA * T::kRows + kPerFloatOfB * T::kColumns;
   const int steps = book::ceil_div(part, T::kDepth) * T::kDepth + kStepsToStart;
   const double cost = warps * step / kWarps * steps;
   return parts == 1 ? cost : cost + kSecondLaunch + kPerPartial * parts * shape.m * shape.n;
 }
 
-/// Tries one tiling with k whole, and split to give each multiprocessor up to 1, 2, 3 or 4 blocks.
+/// Tries one tiling with k whole, and split to give each multiprocessor from 1 to 8 blocks.
 template <typename T>
 void consider(Plan& best, Shape shape, const Workspace& workspace) {
-  for (int blocks = 0; blocks <= 4; ++blocks) {
+  for (int blocks = 0; blocks <= 8; ++blocks) {
     const int wanted = blocks * workspace.multiprocessors / T::tiles(shape);
     const int part = part_for(shape, wanted, T::kDepth, workspace);
     const double cost = cost_of<T>(shape, part, workspace.multiprocessors);
@@ -58,34 +56,46 @@ void consider(Plan& best, Shape shape, const Workspace& workspace) {
 }
 
 // [tilings]
+using HalfTiling = Tiling<64, 128, 16, 8, 8, 2>;
 using MediumTiling = Tiling<64, 64, 16, 8, 4, 3>;
-using SmallTiling = Tiling<32, 32, 32, 4, 4, 2>;
-using FlatTiling = Tiling<16, 128, 16, 4, 4, 4>;
+using SmallTiling = Tiling<32, 64, 16, 4, 4, 3>;
+using UprightTiling = Tiling<64, 32, 16, 4, 4, 3>;
 using NarrowTiling = Tiling<64, 16, 32, 4, 4, 2>;
+using FlatTiling = Tiling<16, 128, 16, 4, 4, 4>;
 // [/tilings]
+
+/// Whether most of any tile or slice would be empty, or the whole product is small.
+inline bool too_thin_for_tiles(Shape shape) {
+  const auto [m, k, n] = shape;
+  return m <= 4 || k <= 4 || n <= 8 || 1.0 * m * n <= 256 || 1.0 * m * k * n <= 1 << 20;
+}
 
 inline Plan plan_for(Shape shape, const Workspace& workspace) {
   if (too_thin_for_tiles(shape)) {
-    const int warps = 32 * workspace.multiprocessors;
-    const int wanted = shape.k <= 1024 ? 1 : std::min(warps / (shape.m * shape.n), shape.k / 256);
-    return {launch_untiled, 1, 1, part_for(shape, wanted, 32, workspace), 0};
+    const Spread spread(shape, true);  // Alignment never changes the parts.
+    const int part = part_for(shape, spread.parts, kBatch * spread.sharers, workspace);
+    return {launch_untiled, 1, 1, part, 0};
   }
   Plan best{nullptr, 0, 0, 0, HUGE_VAL};
-  // With few terms the time goes into storing C, where flat tiles win unless they fit badly.
-  const bool deep = shape.k > 8, half_empty = shape.n < 512 && (shape.n - 1) % 128 < 64;
-  if (deep) consider<LargeTiling>(best, shape, workspace);
-  if (deep || half_empty) consider<MediumTiling>(best, shape, workspace);
-  if (deep) consider<SmallTiling>(best, shape, workspace);
-  consider<FlatTiling>(best, shape, workspace);
+  // The largest tile is worth its coarser grid only if B must be copied a float at a time.
+  if (shape.n % 4 != 0) consider<LargeTiling>(best, shape, workspace);
+  consider<HalfTiling>(best, shape, workspace);
+  consider<MediumTiling>(best, shape, workspace);
+  consider<SmallTiling>(best, shape, workspace);
+  consider<UprightTiling>(best, shape, workspace);
   consider<NarrowTiling>(best, shape, workspace);
+  consider<FlatTiling>(best, shape, workspace);
   return best;
 }
 
 inline void launch_plan(const Plan& plan, const float* a, const float* b, float* c, Shape shape,
                         const Workspace& workspace) {
   const int parts = book::ceil_div(shape.k, plan.part);
-  plan.launch(a, b, parts == 1 ? c : workspace.parts.data(), shape, plan.part);
-  if (parts > 1) launch_add_parts(workspace.parts.data(), c, shape.m * shape.n, parts);
+  float* partial = workspace.parts.data();
+  plan.launch(a, b, parts == 1 ? c : partial, shape, plan.part);
+  // Adding the parts is a product too: a row of ones, times a matrix with a partial C in each row.
+  if (parts > 1)
+    launch_untiled(workspace.ones.data(), partial, c, {1, parts, shape.m * shape.n}, parts);
 }
 
 inline void launch_fitted(const float* a, const float* b, float* c, Shape shape,

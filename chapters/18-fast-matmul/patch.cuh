@@ -1,11 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "tiling.cuh"
 
 /// One thread's sums. Its rows come in groups of four neighbours, and so do its columns.
-template <typename T>
+template <typename T, int Width>
 class Patch {
  public:
   /// What the patch needs of one column of A and one row of B.
@@ -38,7 +39,6 @@ class Patch {
   }
 
   /// Writes the sums that lie inside C, `Width` at a time.
-  template <int Width>
   __device__ void store(float* c, Shape shape) const {
     const int2 corner = T::corner(shape);
 #pragma unroll
@@ -47,14 +47,15 @@ class Patch {
       float* out = c + std::ptrdiff_t{corner.y + row(p)} * shape.n + corner.x;
 #pragma unroll
       for (int q = 0; q < T::kPatchColumns; q += Width) {
-        if (column(q) >= shape.n - corner.x) continue;
+        const int at = column_in_cell<T, Width>(column(q));
+        if (at >= shape.n - corner.x) continue;
         const float* sum = &sums_[p][q];
         if constexpr (Width == 4) {
           // A wide store needs four adjacent registers. Adding 0 lets the sums live in others.
-          *reinterpret_cast<float4*>(out + column(q)) =
+          *reinterpret_cast<float4*>(out + at) =
               make_float4(sum[0] + 0, sum[1] + 0, sum[2] + 0, sum[3] + 0);
         } else {
-          out[column(q)] = *sum;
+          out[at] = *sum;
         }
       }
     }
@@ -70,7 +71,12 @@ class Patch {
   __device__ int column(int q) const { return q / 4 * 4 * T::kAcross + 4 * x_ + q % 4; }
 
   float sums_[T::kPatchRows][T::kPatchColumns] = {};
-  // Every four threads form a 2 x 2 square, so they ask for only two groups of A and two of B.
-  int y_ = threadIdx.x / (2 * T::kAcross) * 2 + threadIdx.x % 2;
-  int x_ = threadIdx.x / 2 % T::kAcross;
+
+  // Every four threads form a 2 x 2 square, so they ask for only two groups of A and two of B. A
+  // squarer warp reads less, but a wider one stores longer runs, which narrow stores need more.
+  static constexpr int kWide = std::min(T::kAcross, Width == 4 && T::kPatchColumns == 8 ? 8 : 16);
+  static constexpr int kHigh = 32 / kWide;
+  int y_ = threadIdx.x / (kHigh * T::kAcross) * kHigh + threadIdx.x % 32 / (2 * kWide) * 2 +
+           threadIdx.x % 2;
+  int x_ = threadIdx.x / 2 % kWide + threadIdx.x / 32 % (T::kAcross / kWide) * kWide;
 };

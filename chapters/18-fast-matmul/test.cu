@@ -110,7 +110,7 @@ TEST_CASE("every step is right on random shapes, with each matrix in turn unalig
 }
 
 TEST_CASE_TEMPLATE("each tiling is right, whether or not the rule would choose it", T, LargeTiling,
-                   MediumTiling, SmallTiling, FlatTiling, NarrowTiling) {
+                   HalfTiling, MediumTiling, SmallTiling, UprightTiling, NarrowTiling, FlatTiling) {
   const Workspace workspace;
   const auto check = [&](Shape shape, int part) {
     Problem(shape).check([&](const float* a, const float* b, float* c, Shape) {
@@ -131,16 +131,31 @@ TEST_CASE("the last step is right on thin and deep shapes") {
   }
 }
 
+TEST_CASE("each patch without tiles is right, aligned or not") {
+  const Workspace workspace;
+  const auto check = [&](Shape shape, int rows, int columns, int3 shift) {
+    REQUIRE(too_thin_for_tiles(shape));
+    REQUIRE(Spread(shape, true).rows == rows);
+    REQUIRE(Spread(shape, true).columns == columns);
+    Problem(shape, shift).check(launch_fitted, workspace);
+  };
+  check({67, 7001, 1}, 4, 1, {0, 0, 0});
+  check({4001, 33, 3}, 4, 1, {1, 0, 0});
+  check({1, 801, 520}, 1, 4, {3, 0, 0});
+  check({1, 801, 520}, 1, 4, {0, 2, 0});
+  check({389, 3, 260}, 4, 4, {0, 0, 0});
+  check({389, 3, 260}, 4, 4, {0, 0, 1});
+  check({3, 7101, 19}, 4, 4, {0, 0, 0});
+  Problem({20'001, 2, 5}).check(launch_fitted, workspace);  // Short rows, a column to a thread.
+}
+
 TEST_CASE("any number of parts can be added") {
-  for (const int parts : {1, 2, 15, 16, 33, 300, 4099}) {
-    const int size = parts < 100 ? 300 : 3;
-    const std::vector<int> whole = book::random_vector(parts * size, -99, 99, parts);
-    std::vector<float> expected(size);
-    for (int i = 0; i < parts * size; ++i) expected[i % size] += static_cast<float>(whole[i]);
-    const book::DeviceBuffer<float> in(std::vector<float>(whole.begin(), whole.end()));
-    const book::GuardedOutput<float> out(size);
-    launch_add_parts(in.data(), out.data(), size, parts);
-    book::expect_right(book::compare(out.to_host(), expected));
+  const Workspace workspace;
+  for (const int parts : {2, 15, 16, 33, 300, 1024}) {
+    const Problem problem({1, parts, parts < 20 ? 33 : 1});
+    problem.check([&](const float* a, const float* b, float* c, Shape shape) {
+      launch_plan({launch_untiled, 1, 1, 1, 0}, a, b, c, shape, workspace);
+    });
   }
 }
 
@@ -153,7 +168,7 @@ TEST_CASE("every plan fits the workspace and the grid") {
     if (1.0 * shape.m * shape.n > 0x1p36) continue;
     const int parts = book::ceil_div(shape.k, plan_for(shape, workspace).part);
     INFO(shape.m, " x ", shape.k, " x ", shape.n);
-    REQUIRE(parts <= 65'535);
+    REQUIRE(static_cast<std::size_t>(parts) <= workspace.ones.size());
     REQUIRE((parts == 1 || std::size_t{1} * parts * shape.m * shape.n <= workspace.parts.size()));
   }
 }
@@ -207,8 +222,11 @@ TEST_CASE("every element of large products is exact" * doctest::test_suite("larg
 TEST_CASE("the last three steps take matrices past 2^31 elements" * doctest::test_suite("large")) {
   if (book::skipped_without_gpu(std::size_t{10} << 30)) return;
   const Workspace workspace;
-  for (const Shape shape : std::vector<Shape>{
-           {46'400, 9, 46'404}, {540'000, 4001, 2}, {2, 4001, 540'001}, {540'000, 4001, 1}}) {
+  for (const Shape shape : std::vector<Shape>{{46'400, 9, 46'404},
+                                              {540'000, 4001, 2},
+                                              {2, 4001, 540'001},
+                                              {540'000, 4001, 1},
+                                              {46'401, 3, 46'403}}) {
     check_on_device(std::end(kLadder) - 3, std::end(kLadder), shape, workspace);
   }
 }

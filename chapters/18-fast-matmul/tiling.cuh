@@ -34,6 +34,16 @@ struct alignas(16) Slice {
   float b[T::kDepth][T::kColumns];
 };
 
+/// Which of the tile's columns a cell in a row of `Slice::b` holds. A thread reads four cells side
+/// by side. If it must store its sums one at a time, those get columns `kApart` apart, so that
+/// neighbouring threads store to neighbouring addresses.
+template <typename T, int Width>
+__device__ int column_in_cell(unsigned cell) {
+  constexpr int kApart = T::kAcross < 16 ? T::kAcross : 16;
+  const unsigned within = cell % (4 * kApart);
+  return Width == 4 ? cell : cell - within + within % 4 * kApart + within / 4;
+}
+
 /// Whether every row of B and of C starts on 16 bytes, so that four floats can move at once.
 inline bool rows_are_aligned(const float* b, const float* c, Shape shape) {
   const auto addresses = reinterpret_cast<std::uintptr_t>(b) | reinterpret_cast<std::uintptr_t>(c);

@@ -19,7 +19,7 @@ __global__ void __launch_bounds__(T::kThreads, T::kResident)
     multiply_wide(const float* a, const float* b, float* c, Shape shape) {
   __shared__ Slice<T> slice;
   Copier<T, Width, ThroughRegisters> copier(a, b, shape, 0, shape.k);
-  Patch<T> patch;
+  Patch<T, Width> patch;
 
   for (int done = 0; done < copier.slices(); ++done) {
     copier.fill(slice);
@@ -28,7 +28,7 @@ __global__ void __launch_bounds__(T::kThreads, T::kResident)
     for (int step = 0; step < T::kDepth; ++step) patch.add(patch.read(slice, step));
     __syncthreads();
   }
-  patch.template store<Width>(c, shape);
+  patch.store(c, shape);
 }
 
 inline void launch_wide(const float* a, const float* b, float* c, Shape shape) {
