@@ -139,9 +139,13 @@ void time_compaction(book::Record& record, const Case& c) {
 }  // namespace
 
 int main() {
-  const Case cases[] = {{"2^26", 1 << 26, true},    {"2^26 unaligned", 1 << 26, false, 1},
-                        {"10,000,019", 10'000'019}, {"2^20", 1 << 20},
-                        {"20,011", 20'011},         {"1,000", 1000}};
+  const Case cases[] = {{"2^26", 1 << 26, true},
+                        {"2^26 unaligned", 1 << 26, false, 1},
+                        {"10,000,019", 10'000'019},
+                        {"2,500,009 unaligned", 2'500'009, false, 1},
+                        {"2^20", 1 << 20},
+                        {"20,011", 20'011},
+                        {"1,000", 1000}};
   book::Record record;
   for (Case c : cases) {
     c.name = "scan " + c.name;

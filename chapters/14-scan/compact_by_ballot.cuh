@@ -20,12 +20,13 @@ __device__ inline void copy_by_lines(const int* from, int count, int* to) {
 }
 
 // One block fewer than the scan has, since 48 registers are too few for this kernel.
+template <int Each>
 __global__ void __launch_bounds__(kThreads, 4)
     compact_by_ballot(const int* in, int* out, int64_t n, int64_t* kept, Board board) {
-  __shared__ int packed[kTileSize];
-  prefetch_tile(in, n);
+  __shared__ int packed[kTileSize<Each>];
+  prefetch_tile<Each>(in, n);
   const int tile = book::take_ticket(board.tickets);
-  const Rows<1> rows(in, n, int64_t{tile} * kTileSize);
+  const Rows<Each, 1> rows(in, n, int64_t{tile} * kTileSize<Each>);
   static_assert(!wanted(0), "elements past the end read as zeros, and must not be kept");
 
   int count = 0;
@@ -45,8 +46,15 @@ __global__ void __launch_bounds__(kThreads, 4)
   if (tile == static_cast<int>(gridDim.x) - 1 && threadIdx.x == 0) *kept = before_tile + own_count;
 }
 
+template <int Each>
+void launch_ballots_of(const int* in, int* out, int64_t n, int64_t* kept, const Scratch& scratch) {
+  const int tiles = n == 0 ? 1 : tiles_for(n, kTileSize<Each>);  // Someone must write the count.
+  compact_by_ballot<Each>
+      <<<tiles, kThreads>>>(in, out, n, kept, scratch.clear_board(tiles, kLineApart));
+}
+
 inline void launch_compact_by_ballot(const int* in, int* out, int64_t n, int64_t* kept,
                                      const Scratch& scratch) {
-  const int tiles = n == 0 ? 1 : tiles_for(n, kTileSize);  // Someone must write the count.
-  compact_by_ballot<<<tiles, kThreads>>>(in, out, n, kept, scratch.clear_board(tiles, kLineApart));
+  if (n < kShortArray) return launch_ballots_of<kFew>(in, out, n, kept, scratch);
+  launch_ballots_of<kMany>(in, out, n, kept, scratch);
 }

@@ -3,8 +3,14 @@
 #include "book/wide.h"
 #include "look_back.cuh"
 
-constexpr int kThreads = 256, kEach = 32;  // Threads in a block, and elements for each thread.
-constexpr int kTileSize = kThreads * kEach;
+constexpr int kThreads = 256;
+constexpr int kMany = 32, kFew = 8;  // Elements for each thread.
+
+template <int Each>
+constexpr int kTileSize = kThreads* Each;
+
+/// An array shorter than this would leave most multiprocessors without a tile of kMany a thread.
+constexpr int64_t kShortArray = 1 << 19;
 
 // Blocks on one multiprocessor. Five leave 48 registers a thread; a Turing GPU can hold only four.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
@@ -14,16 +20,16 @@ constexpr int kBlocksAtOnce = 5;
 #endif
 
 /// A thread's part of a large tile. Each warp takes one stretch of the tile, as rows of 32 loads.
-template <int Width>
+template <int Each, int Width>
 struct Rows {
-  static constexpr int kCount = kEach / Width, kStep = 32 * Width;
+  static constexpr int kCount = Each / Width, kStep = 32 * Width;
   book::Ints<Width> at[kCount];
   int first;  // The place of at[0] in the tile.
   int size;   // How much of the tile is inside the array. The rest reads as zeros.
 
   __device__ Rows(const int* in, int64_t n, int64_t start)
-      : first(threadIdx.x / 32 * 32 * kEach + threadIdx.x % 32 * Width),
-        size(n - start < kTileSize ? static_cast<int>(n - start) : kTileSize) {
+      : first(threadIdx.x / 32 * 32 * Each + threadIdx.x % 32 * Width),
+        size(static_cast<int>(min(n - start, int64_t{kTileSize<Each>}))) {
     book::load_many(at, in + start, first, kStep, size);
   }
 };
@@ -52,19 +58,20 @@ __device__ int scan_row(book::Ints<Width>& values, int carry) {
   return carry + __shfl_sync(book::kAllLanes, in_warp, 31);
 }
 
-/// Asks the L2 cache to fetch the tile that has this block's number, one line for each thread.
-__device__ inline void prefetch_tile(const int* in, int64_t n) {
-  const int64_t i = int64_t{blockIdx.x} * kTileSize + threadIdx.x * kEach;
+/// Asks the L2 cache to fetch the tile that has this block's number, a part for each thread.
+template <int Each>
+__device__ void prefetch_tile(const int* in, int64_t n) {
+  const int64_t i = int64_t{blockIdx.x} * kTileSize<Each> + threadIdx.x * Each;
   if (i < n) asm volatile("prefetch.global.L2 [%0];" : : "l"(in + i));
 }
 
-template <int Width, bool Prefetch>
+template <int Each, int Width, bool Prefetch>
 __global__ void __launch_bounds__(kThreads, kBlocksAtOnce)
     scan_large_tiles(const int* in, int* out, int64_t n, Board board) {
-  if (Prefetch) prefetch_tile(in, n);
+  if (Prefetch) prefetch_tile<Each>(in, n);
   const int tile = book::take_ticket(board.tickets);
-  const int64_t start = int64_t{tile} * kTileSize;
-  Rows<Width> rows(in, n, start);
+  const int64_t start = int64_t{tile} * kTileSize<Each>;
+  Rows<Each, Width> rows(in, n, start);
 
   int sum = 0;
 #pragma unroll
@@ -83,17 +90,20 @@ __global__ void __launch_bounds__(kThreads, kBlocksAtOnce)
   }
 }
 
-constexpr int kLineApart =
-    128 / sizeof(Status);  // The spacing that gives each status its own line.
+template <int Each, int Spacing, bool Prefetch>
+void launch_tiles_of(const int* in, int* out, int64_t n, const Scratch& scratch) {
+  if (n == 0) return;
+  const int tiles = tiles_for(n, kTileSize<Each>);
+  const Board board = scratch.clear_board(tiles, Spacing);
+  if (book::misalignment<4>(in) == 0 && book::misalignment<4>(out) == 0) {
+    scan_large_tiles<Each, 4, Prefetch><<<tiles, kThreads>>>(in, out, n, board);
+  } else {
+    scan_large_tiles<Each, 1, Prefetch><<<tiles, kThreads>>>(in, out, n, board);
+  }
+}
 
 template <int Spacing, bool Prefetch>
 void launch_large_tiles(const int* in, int* out, int64_t n, const Scratch& scratch) {
-  if (n == 0) return;
-  const int tiles = tiles_for(n, kTileSize);
-  const Board board = scratch.clear_board(tiles, Spacing);
-  if (book::misalignment<4>(in) == 0 && book::misalignment<4>(out) == 0) {
-    scan_large_tiles<4, Prefetch><<<tiles, kThreads>>>(in, out, n, board);
-  } else {
-    scan_large_tiles<1, Prefetch><<<tiles, kThreads>>>(in, out, n, board);
-  }
+  if (n < kShortArray) return launch_tiles_of<kFew, Spacing, Prefetch>(in, out, n, scratch);
+  launch_tiles_of<kMany, Spacing, Prefetch>(in, out, n, scratch);
 }

@@ -21,6 +21,9 @@ __device__ inline int64_t element_in(int64_t tile) { return tile * kBlockSize + 
 using book::Known;
 using Status = book::Status<int64_t>;
 
+/// The spacing that gives each status a line of its own.
+constexpr int kLineApart = 128 / sizeof(Status);
+
 /// Where tiles post their sums: a status for each tile, `spacing` words apart.
 struct Board {
   unsigned* tickets;
@@ -39,10 +42,10 @@ __global__ void clear_statuses(Board board, int tiles) {
 /// Device memory for one job at a time, on up to `n` elements. Each step uses a part of it.
 class Scratch {
  public:
-  // No step uses more than one word of the board for every kBlockSize elements, but for rounding.
-  explicit Scratch(int64_t n) : spare_(n), board_(n / kBlockSize + 64) {}
+  // The most that a step uses of the board is a line for every 2,048 elements, and one more.
+  explicit Scratch(int64_t n) : spare_(n), board_((n / 2048 + 2) * kLineApart) {}
 
-  static std::size_t bytes_for(int64_t n) { return sizeof(int) * (n + n / 128); }
+  static std::size_t bytes_for(int64_t n) { return sizeof(int) * (n + n / 64); }
 
   /// Room for `n` ints.
   int* spare() const { return spare_.data(); }

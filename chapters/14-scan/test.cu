@@ -8,6 +8,12 @@
 
 namespace {
 
+constexpr int kSmall = kTileSize<kFew>, kLarge = kTileSize<kMany>;
+
+// What the last steps run on arrays longer than most tests have.
+const ScanStep kLongScan = {"long scan", launch_tiles_of<kMany, kLineApart, true>};
+const CompactStep kLongCompaction = {"long compaction", launch_ballots_of<kMany>};
+
 constexpr int kUnwritten = static_cast<int>(0x01010101U * book::kPoison);
 
 /// How many ints past an aligned address the two arrays start.
@@ -50,6 +56,8 @@ void check_ladders(int n, Shifts shifts = {}) {
   const Scratch scratch(n);
   for (const ScanStep& step : kScans) check_scan(step, input, scratch, shifts);
   for (const CompactStep& step : kCompactions) check_compaction(step, input, scratch, shifts);
+  check_scan(kLongScan, input, scratch, shifts);
+  check_compaction(kLongCompaction, input, scratch, shifts);
 }
 
 /// Looks back from `tile`, on a board where only the tiles up to `last_prefix` hold prefixes.
@@ -69,19 +77,22 @@ struct WrongSum {
   }
 };
 
-/// Element `i` of an array of which all but every 4,096th element is kept.
-__host__ __device__ int nearly_all(int64_t i) {
-  return i % 4096 == 0 ? 0 : book::hashed(i, 1, 1000);
+/// Element `i` of an array of which all but one element in every `period` is kept.
+__device__ int nearly_all(int64_t i, int period) {
+  return i % period == 0 ? 0 : book::hashed(i, 1, 1000);
 }
 
-__global__ void fill_nearly_all(int* in, int64_t n) {
+__global__ void fill_nearly_all(int* in, int64_t n, int period) {
   const int64_t i = element_in(blockIdx.x);
-  if (i < n) in[i] = nearly_all(i);
+  if (i < n) in[i] = nearly_all(i, period);
 }
 
 struct WrongKept {
   const int* out;
-  __device__ bool operator()(int64_t i) const { return out[i] != nearly_all(i + i / 4095 + 1); }
+  int period;
+  __device__ bool operator()(int64_t i) const {
+    return out[i] != nearly_all(i + i / (period - 1) + 1, period);
+  }
 };
 
 }  // namespace
@@ -93,18 +104,20 @@ TEST_CASE("the page's worked examples hold") {
 
 TEST_CASE("every step is right at awkward lengths") {
   for (const int n : book::kAwkwardSizes) check_ladders(n);
-  for (const int n : {2, 511, 512, 513, kTileSize - 1, kTileSize, kTileSize + 1}) check_ladders(n);
+  for (const int n : {kBlockSize, kSmall, kLarge}) {
+    for (const int more : {-1, 0, 1}) check_ladders(n + more);
+  }
 }
 
 TEST_CASE("every step is right on unaligned arrays of random lengths") {
-  const std::vector<int> lengths = book::random_vector(3, kTileSize, 3 * kTileSize, 1);
+  const std::vector<int> lengths = book::random_vector(3, kLarge, 3 * kLarge, 1);
   check_ladders(lengths[0], {1, 0});
   check_ladders(lengths[1], {0, 2});
   check_ladders(lengths[2], {3, 3});
 }
 
 TEST_CASE("three levels, and more large tiles than a warp has lanes, are right") {
-  constexpr int n = kBlockSize * kBlockSize + kTileSize + 1;
+  constexpr int n = kBlockSize * kBlockSize + kLarge + 1;
   const std::vector<int> input = book::random_vector(n, -1000, 1000, 1);
   const Scratch scratch(n);
   check_scan({"sums first", launch_sums_first}, input, scratch);
@@ -113,9 +126,9 @@ TEST_CASE("three levels, and more large tiles than a warp has lanes, are right")
 }
 
 TEST_CASE("compaction can keep all, none or a few") {
-  constexpr int n = 2 * kTileSize + 5;
+  constexpr int n = 2 * kLarge + 5;
   const Scratch scratch(n);
-  for (const CompactStep& step : kCompactions) {
+  for (const CompactStep& step : {kCompactions[0], kCompactions[1], kLongCompaction}) {
     check_compaction(step, book::random_vector(n, 1, 1000, 1), scratch);
     check_compaction(step, book::random_vector(n, -1000, 0, 1), scratch);
     check_compaction(step, book::random_vector(n, -1000, 1, 1), scratch);
@@ -135,7 +148,7 @@ TEST_CASE("a look-back stops at the nearest prefix, however far that is") {
 }
 
 TEST_CASE("the last scan reads and writes each element about once") {
-  constexpr int n = 4 * kTileSize;
+  constexpr int n = 4 * kLarge;
   const book::DeviceBuffer<int> in(book::random_vector(n, -9, 9, 1)), out(n);
   const Scratch scratch(n);
   book::with_counts(
@@ -151,6 +164,8 @@ TEST_CASE("every step is right with all multiprocessors busy" * doctest::test_su
   if (book::skipped_without_gpu(4 * sizeof(int) * n)) return;
   check_ladders(n);
   check_ladders(n, {1, 2});
+  check_ladders(kShortArray - 1);
+  check_ladders(kShortArray);
 }
 
 TEST_CASE("lengths and counts may pass 2^31" * doctest::test_suite("large")) {
@@ -161,17 +176,22 @@ TEST_CASE("lengths and counts may pass 2^31" * doctest::test_suite("large")) {
 
   book::fill_hashed(in.data(), n, -100, 100);
   for (const ScanStep& step : kScans) {
-    if (step.launch == launch_one_pass<wait_in_chain>) continue;  // It would take seconds.
     INFO(std::string(step.name));
     out.fill_bytes(book::kPoison);
     step.launch(in.data(), out.data(), n, scratch);
     CHECK(book::sum_on_device(n, WrongSum{out.data()}) == 0);
   }
 
-  const book::GuardedOutput<int64_t> kept(1);
-  fill_nearly_all<<<tiles_for(n, kBlockSize), kBlockSize>>>(in.data(), n);
-  launch_compact_by_ballot(in.data(), out.data(), n, kept.data(), scratch);
-  const int64_t expected = n - tiles_for(n, 4096);
-  CHECK(kept.to_host()[0] == expected);
-  CHECK(book::sum_on_device(expected, WrongKept{out.data()}) == 0);
+  for (const CompactStep& step : kCompactions) {
+    INFO(std::string(step.name));
+    // The ballots keep more than 2^31 elements, and the scatter a little less than its limit.
+    const int period = step.launch == launch_compact_by_scan ? 2048 : 4096;
+    const book::GuardedOutput<int64_t> kept(1);
+    fill_nearly_all<<<tiles_for(n, kBlockSize), kBlockSize>>>(in.data(), n, period);
+    out.fill_bytes(book::kPoison);
+    step.launch(in.data(), out.data(), n, kept.data(), scratch);
+    const int64_t expected = n - tiles_for(n, period);
+    CHECK(kept.to_host()[0] == expected);
+    CHECK(book::sum_on_device(expected, WrongKept{out.data(), period}) == 0);
+  }
 }
