@@ -86,8 +86,10 @@ int main() {
   time_case(record, {"2^26 with few bits set", 1 << 26, Input::kFewOnes});
   time_case(record, {"2^26 all equal", 1 << 26, Input::kEqual});
   time_case(record, {"10,000,019", 10'000'019});
+  time_case(record, {"2,200,003 all equal", 2'200'003, Input::kEqual});
   time_case(record, {"2^20", 1 << 20});
   time_case(record, {"50,021", 50'021});
+  time_case(record, {"8,193", 8193});
   time_case(record, {"4,099", 4099});
   time_case(record, {"1,000", 1000});
   record.print();

@@ -29,6 +29,8 @@ FIGURES = {
     "regrouped-time": Time(LARGE, REGROUPED),
     "sweep-time": Time(LARGE, "one sweep"),
     "last-time": Time(LARGE, LAST),
+    "few-time": Time("4,099", LAST),
+    "past-few-time": Time("8,193", LAST),
     "cub-time": Time(LARGE, "CUB"),
     "lead": Ratio(LARGE, "CUB", LAST),
     "traffic-time": Value(lambda record: format_time(4.5 * record.us(LARGE, "one copy"))),

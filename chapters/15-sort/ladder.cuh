@@ -1,9 +1,9 @@
 #pragma once
 
 #include "count_scan_scatter.cuh"
+#include "few_keys.cuh"
 #include "large_tiles.cuh"
 #include "merge.cuh"
-#include "one_block.cuh"
 #include "one_sweep.cuh"
 #include "regroup.cuh"
 

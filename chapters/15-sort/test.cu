@@ -72,20 +72,22 @@ TEST_CASE("every step is right on no keys, and on a few that are unaligned") {
   check_ladder(random_keys(33), 1);
 }
 
-TEST_CASE("one block is right at each of its sizes") {
-  for (const int n : {2048, 2049, 4096, 4097, kSmallTile}) {
-    check_step({"one block", launch_sort}, random_keys(n), Scratch(n));
+TEST_CASE("comparing all pairs gives equal keys different places") {
+  for (const int n : {kWarps - 1, kWarps, kWarps + 1, kBlockSize + 1}) {
+    for (const unsigned mask : {0U, 0x80000001U, 0xffffffffU}) {
+      check_step({"all pairs", launch_sort}, random_keys(n, mask), Scratch(n));
+    }
   }
 }
 
 TEST_CASE("every step is right when many keys are equal, or equal to the padding") {
-  Keys keys = random_keys(kSmallTile + 100, 0x01010101);
+  Keys keys = random_keys(kFewKeys + 100, 0x01010101);
   for (unsigned& key : keys) key = ~key;
   check_ladder(keys);
 }
 
 TEST_CASE("every step is right on equal, rising and falling keys" * doctest::test_suite("large")) {
-  Keys keys = random_keys(kSmallTile + 100);
+  Keys keys = random_keys(kFewKeys + 100);
   std::sort(keys.begin(), keys.end());
   check_ladder(keys);
   check_ladder({keys.rbegin(), keys.rend()});
@@ -95,7 +97,8 @@ TEST_CASE("every step is right on equal, rising and falling keys" * doctest::tes
 // This and the test above are "large" only for compute-sanitizer, under which sorts are slow.
 TEST_CASE("every step is right at awkward and random lengths" * doctest::test_suite("large")) {
   for (const int n : book::kAwkwardSizes) check_ladder(random_keys(n));
-  for (const int n : {kSmallTile - 1, kSmallTile, kSmallTile + 1}) check_ladder(random_keys(n));
+  for (const int n : {kSmallTile - 1, kSmallTile, kSmallTile + 1, kFewKeys, kFewKeys + 1})
+    check_ladder(random_keys(n));
   const std::vector<int> lengths = book::random_vector(4, kSmallTile, 3 * kSmallTile, 1);
   for (int shift = 1; shift < 4; ++shift) check_ladder(random_keys(lengths[shift]), shift);
 }
@@ -138,7 +141,6 @@ TEST_CASE("every step is right on long arrays, past 2^31" * doctest::test_suite(
     book::fill_hashed(in.data(), n, -0x7fffffff, 0x7fffffff);
     const int64_t fingerprint = book::sum_on_device(n, Fingerprint{in.data()});
     for (const Step& step : kLadder) {
-      if (n > 1U << 24 && step.launch == launch_merge_sort) continue;  // It would take seconds.
       INFO(std::string(step.name), ", n = ", n);
       out.fill_bytes(book::kPoison);
       step.launch(in.data(), out.data(), n, scratch);
