@@ -18,6 +18,13 @@ TEST_CASE("ceil_div gives the fewest groups that are enough, without overflow") 
   }
 }
 
+TEST_CASE("ceil_div keeps all 64 bits of a long count") {
+  CHECK(book::ceil_div(std::int64_t{0}, 7) == 0);
+  CHECK(book::ceil_div(std::int64_t{3} << 40, 3) == std::int64_t{1} << 40);
+  CHECK(book::ceil_div(std::int64_t{INT64_MAX}, 2) == std::int64_t{1} << 62);
+  CHECK(book::ceil_div(std::uint64_t{UINT64_MAX}, 2) == std::uint64_t{1} << 63);
+}
+
 TEST_CASE("random numbers cover their range evenly, and depend only on the seed") {
   const std::vector<int> dice = book::random_vector(7000, -3, 3, 1);
   std::ptrdiff_t inside = 0;
