@@ -9,6 +9,7 @@
 #include <cub/device/device_transform.cuh>
 #endif
 
+#include "apart.cuh"
 #include "book/bench.h"
 #include "book/floor.h"
 #include "book/random.h"
@@ -53,6 +54,7 @@ struct Vectors {
 
 void time_rivals(book::Record& record, const Vectors& v) {
   v.time(record, "16-byte loads", "book", launch_wide);
+  v.time(record, "two apart", "book", launch_apart);
 #if CUB_VERSION >= 200800
   v.time(record, "CUB", "peer", [](const float* a, const float* b, float* sum, int n) {
     book::check(cub::DeviceTransform::Transform(cuda::std::make_tuple(a, b), sum, n,

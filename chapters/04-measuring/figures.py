@@ -20,6 +20,7 @@ from cuda_book.records import Record
 POWERS = [f"add 2^{power}" for power in range(20, 27)]
 SMALL, LARGE = POWERS[0], POWERS[-1]
 PLAIN, WIDE, CPU, READ = "kernel", "16-byte loads", "CPU, one core", "reading as many bytes"
+APART, UNALIGNED = "two apart", "add 10,000,019 unaligned"
 
 
 def bandwidth(record: Record, case: str, variant: str) -> str:
@@ -60,8 +61,8 @@ def every_case(record: Record) -> list[list[str]]:
     return [
         [
             case[4:],
-            *(format_time(record.us(case, variant)) for variant in (PLAIN, WIDE, "CUB")),
-            format_ratio(record.us(case, "CUB") / record.us(case, WIDE)),
+            *(format_time(record.us(case, variant)) for variant in (PLAIN, WIDE, APART, "CUB")),
+            format_ratio(record.us(case, "CUB") / record.us(case, APART)),
         ]
         for case in record.cases
         if record.select(case=case, variant=WIDE)
@@ -128,7 +129,9 @@ FIGURES = {
     "wide-time": Time(LARGE, WIDE),
     "wide-gain": Ratio(LARGE, PLAIN, WIDE),
     "cub-time": Time(LARGE, "CUB"),
-    "every-case": Table(["Elements", "Plain", "Wide", "CUB", "CUB's time over wide"], every_case),
+    "apart-time": Time(LARGE, APART),
+    "unaligned-gain": Ratio(UNALIGNED, WIDE, APART),
+    "every-case": Table(["Elements", "Plain", "Wide", "Two apart", "CUB", "Lead"], every_case),
     "roofline": Roofline(
         "roofline", "operations", "", "Churning 2^24 floats", "Operations on each float", "Time"
     ),

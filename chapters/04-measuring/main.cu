@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <vector>
 
+#include "apart.cuh"
 #include "book/arguments.h"
 #include "book/buffer.h"
 #include "book/random.h"
@@ -29,14 +30,14 @@ int main(int argc, char** argv) {
   book::Report report(n, "elements", {book::kFlops, book::kGlobalReads, book::kGlobalWrites});
   const book::DeviceBuffer<float> x(a), y(b), sum(n);
   const auto plain = [&] { launch_add(x.data(), y.data(), sum.data(), n); };
-  const auto wide = [&] { launch_wide(x.data(), y.data(), sum.data(), n); };
   const auto step = [&](const char* name, auto launch) {
     sum.fill_bytes(book::kPoison);
     launch();
     report.step(name, book::compare(sum.to_host(), expected), launch);
   };
   step("4-byte loads", plain);
-  step("16-byte loads", wide);
+  step("16-byte loads", [&] { launch_wide(x.data(), y.data(), sum.data(), n); });
+  step("two apart", [&] { launch_apart(x.data(), y.data(), sum.data(), n); });
   if (book::kSimulated) {
     std::printf("\nThe times are left out: they need a GPU.\n");
     return report.exit_status();

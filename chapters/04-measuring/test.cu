@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "apart.cuh"
 #include "book/huge.h"
 #include "book/testing.h"
 #include "churn.cuh"
@@ -14,7 +15,7 @@ namespace {
 
 /// Checks a way to add, on arrays that start so many floats past an aligned address.
 template <typename Launch>
-void check_add(Launch launch, int n, int shift_a = 0, int shift_b = 0, int shift_sum = 0) {
+void check_add(Launch launch, int n, int shift_a, int shift_b, int shift_sum) {
   CAPTURE(n);
   const std::vector<float> a = book::random_vector(shift_a + n, -100.0f, 100.0f, n);
   const std::vector<float> b = book::random_vector(shift_b + n, -100.0f, 100.0f, n + 1);
@@ -28,6 +29,12 @@ void check_add(Launch launch, int n, int shift_a = 0, int shift_b = 0, int shift
   book::expect_right(book::compare(sum.to_host(), expected));
 }
 
+void check_every_add(int n, int shift_a = 0, int shift_b = 0, int shift_sum = 0) {
+  check_add(launch_add, n, shift_a, shift_b, shift_sum);
+  check_add(launch_wide, n, shift_a, shift_b, shift_sum);
+  check_add(launch_apart, n, shift_a, shift_b, shift_sum);
+}
+
 struct IsWrong {
   const float* sum;
   __device__ bool operator()(std::int64_t i) const {
@@ -37,18 +44,18 @@ struct IsWrong {
 
 }  // namespace
 
-TEST_CASE("both adds are right at awkward lengths") {
-  for (const auto launch : {launch_add, launch_wide}) {
-    for (const int n : book::kAwkwardSizes) check_add(launch, n);
-    for (const int n : {2, 3, 4, 5, 1022, 1023, 1024, 1025}) check_add(launch, n);
+TEST_CASE("every add is right at awkward lengths") {
+  for (const int n : book::kAwkwardSizes) check_every_add(n);
+  for (const int n : {2, 3, 4, 5, 511, 512, 513, 768, 769, 1022, 1023, 1024, 1025}) {
+    check_every_add(n);
   }
 }
 
-TEST_CASE("the wide add is right when any one array is misaligned") {
+TEST_CASE("every add is right when any one array is misaligned") {
   for (const int shift : {1, 2, 3, 4}) {
-    check_add(launch_wide, 2053, shift, 0, 0);
-    check_add(launch_wide, 2053, 0, shift, 0);
-    check_add(launch_wide, 2053, 0, 0, shift);
+    check_every_add(2053, shift, 0, 0);
+    check_every_add(2053, 0, shift, 0);
+    check_every_add(2053, 0, 0, shift);
   }
 }
 
@@ -106,10 +113,10 @@ TEST_CASE("blocks of 256 can fill a multiprocessor, and blocks of one warp canno
   CHECK(theoretical_occupancy(add, 1) == theoretical_occupancy(add, 32));
 }
 
-TEST_CASE("both adds are right on long vectors" * doctest::test_suite("large")) {
+TEST_CASE("every add is right on long vectors" * doctest::test_suite("large")) {
   constexpr int n = (1 << 26) + 3;
   if (book::skipped_without_gpu(4 * sizeof(float) * n)) return;
-  for (const auto launch : {launch_add, launch_wide}) check_add(launch, n);
+  check_every_add(n);
 }
 
 TEST_CASE("adding in pieces is right past 2^31 elements" * doctest::test_suite("large")) {
@@ -120,7 +127,7 @@ TEST_CASE("adding in pieces is right past 2^31 elements" * doctest::test_suite("
   book::fill_hashed(b.data(), n, 0, 99);
   for (const int shift : {0, 1}) {
     sum.fill_bytes(book::kPoison);
-    launch_pieces(a.data(), b.data(), sum.data() + shift, n);
+    launch_apart(a.data(), b.data(), sum.data() + shift, n);
     CHECK(book::sum_on_device(n, IsWrong{sum.data() + shift}) == 0);
   }
 }

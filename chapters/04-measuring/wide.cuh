@@ -33,12 +33,3 @@ inline void launch_wide(const float* a, const float* b, float* sum, int n) {
   }
 }
 // [/launch]
-
-/// A launch takes microseconds, so an array too long for an `int` can simply be added in pieces.
-inline void launch_pieces(const float* a, const float* b, float* sum, std::int64_t n) {
-  constexpr int kPiece = 1 << 30;
-  for (std::int64_t done = 0; done < n; done += kPiece) {
-    const int length = n - done < kPiece ? static_cast<int>(n - done) : kPiece;
-    launch_wide(a + done, b + done, sum + done, length);
-  }
-}
