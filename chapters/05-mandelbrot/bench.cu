@@ -74,6 +74,7 @@ int main() {
   book::Record record;
   time_case(record, {333, 211, 100}, /*with_cpu=*/true);
   time_case(record, {2561, 2047, 256}, /*with_cpu=*/true);
+  time_case(record, {1'000'003, 3, 8}, /*with_cpu=*/false);
   time_case(record, {4096, 4096, 256}, /*with_cpu=*/false);
   time_case(record, {4096, 4096, 4096}, /*with_cpu=*/false);
   record.print();

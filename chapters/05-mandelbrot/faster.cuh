@@ -8,7 +8,9 @@
 template <int (*EscapeTime)(Point c, int limit, Point z)>
 void launch_faster(int* steps, View view) {
   if (view.width == 0 || view.height == 0) return;
-  const dim3 block(8, 32);  // Each warp gets a compact patch of 8 x 4 pixels.
+  // Blocks of 8 x 32 give each warp a compact patch. Lower and wider ones fit a low picture better.
+  const int down = book::ceil_div(view.height, book::ceil_div(view.height, 32));
+  const dim3 block(256 / down, down);
   const dim3 grid(book::ceil_div(view.width, block.x), book::ceil_div(view.height, block.y));
   draw_skipping_interior<EscapeTime><<<grid, block>>>(steps, view);
   book::check(cudaGetLastError());

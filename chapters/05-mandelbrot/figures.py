@@ -54,6 +54,7 @@ FIGURES = {
     "batches-deep": Ratio(DEEP, "interior test", "batches"),
     "cycles-deep": Ratio(DEEP, "batches", "cycles"),
     "head-start-shallow": Ratio(SHALLOW, "cycles", "head start"),
+    "low-gain": Ratio("1000003x3 limit 8", PLAIN, "head start"),
     "other-sizes": Table(
         ["Version", SMALL, ODD],
         lambda record: [

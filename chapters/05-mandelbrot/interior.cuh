@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "escape.cuh"
 
 /// Whether c lies in the set's heart-shaped body, or in the disc to its left.
@@ -19,6 +21,6 @@ __global__ void draw_skipping_interior(int* steps, View view) {
   const int row = blockIdx.y * blockDim.y + threadIdx.y;
   if (column >= view.width || row >= view.height) return;
   const Point c = view.point(column, row);
-  steps[row * view.width + column] =
-      in_body_or_disc(c) ? view.limit : EscapeTime(c, view.limit, {0, 0});
+  const std::int64_t pixel = std::int64_t{row} * view.width + column;  // It may pass 2^31.
+  steps[pixel] = in_body_or_disc(c) ? view.limit : EscapeTime(c, view.limit, {0, 0});
 }

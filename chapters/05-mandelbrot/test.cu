@@ -1,8 +1,10 @@
 // Built with fusing off, so that the kernels must equal the CPU exactly.
 #include <algorithm>
 #include <complex>
+#include <cstdint>
 #include <vector>
 
+#include "book/huge.h"
 #include "book/testing.h"
 #include "colours.cuh"
 #include "faster.cuh"
@@ -72,6 +74,15 @@ void check_every_kernel(View view) {
   check_faster_steps(view, expected);
 }
 
+struct IsWrong {
+  const int* steps;
+  View view;
+  __device__ bool operator()(std::int64_t i) const {
+    const int row = static_cast<int>(i / view.width), column = static_cast<int>(i % view.width);
+    return steps[i] != escape_time(view.point(column, row), view.limit);
+  }
+};
+
 }  // namespace
 
 TEST_CASE("every kernel equals the CPU at awkward widths and heights") {
@@ -85,6 +96,18 @@ TEST_CASE("every kernel equals the CPU at limits near the head start and the fir
   for (const int limit : {1, 2, 9, 10, 11, 12, 13, 21, 22, 23, 24, 25, 2053}) {
     check_every_kernel({37, 29, limit});
   }
+}
+
+TEST_CASE("the faster steps fit their blocks to a picture of any height") {
+  for (int height = 1; height <= 66; ++height) {
+    const View view{2 * (256 / height) + 1, height, 12};
+    INFO("height ", height);
+    check_faster_steps(view, unfused_picture(view));
+  }
+  const book::DeviceBuffer<int> steps(3000);
+  const View low{1000, 3, 8};
+  book::with_counts([&] { launch_faster<escape_time>(steps.data(), low); },
+                    [](const book::Counts& counts) { CHECK(counts.threads < 3000 + 256); });
 }
 
 TEST_CASE("every kernel equals the CPU on random views") {
@@ -175,5 +198,18 @@ TEST_CASE("the faster steps equal the plain kernel on the largest views" *
   if (book::skipped_without_gpu(sizeof(int) * 8192 * 8192)) return;
   for (const View view : {View{4096, 4096, 4096}, View{8192, 8191, 256}, View{1001, 999, 65536}}) {
     check_faster_steps(view, plain_picture(view));
+  }
+}
+
+TEST_CASE("the faster steps are right past 2^31 pixels" * doctest::test_suite("large")) {
+  const View view{46'411, 46'349, 50};
+  const std::int64_t pixels = std::int64_t{view.width} * view.height;
+  if (book::skipped_without_gpu(sizeof(int) * pixels)) return;
+  const book::DeviceBuffer<int> steps(pixels);
+  for (const FasterStep& step : kFasterSteps) {
+    INFO(doctest::String(step.name));
+    steps.fill_bytes(book::kPoison);
+    step.launch(steps.data(), view);
+    CHECK(book::sum_on_device(pixels, IsWrong{steps.data(), view}) == 0);
   }
 }
