@@ -13,6 +13,15 @@ __device__ inline std::int64_t place(int row, int column, int width) {
   return std::int64_t{row} * width + column;
 }
 
+/// A block for each tile. A grid's `y` stops at 65,535, so a very wide matrix goes on in `z`.
+inline dim3 grid_of_tiles(int rows, int columns) {
+  const int across = book::ceil_div(columns, kLargeSide), layers = book::ceil_div(across, 65'535);
+  return dim3(book::ceil_div(rows, kLargeSide), book::ceil_div(across, layers), layers);
+}
+
+/// The first column of this block's tile.
+__device__ inline int tile_left() { return (blockIdx.z * gridDim.y + blockIdx.y) * kLargeSide; }
+
 /// Fills a tile from the matrix, starting at (`top`, `left`). Cells outside the matrix get zero.
 template <int Height>
 __device__ void load_tile(float (&tile)[Height][kLargeSide + 1], const float* __restrict__ in,
@@ -33,7 +42,7 @@ __device__ void load_tile(float (&tile)[Height][kLargeSide + 1], const float* __
 __global__ void transpose_large_tile(const float* __restrict__ in, float* __restrict__ out,
                                      int rows, int columns) {
   __shared__ float tile[kLargeSide][kLargeSide + 1];
-  const int top = blockIdx.x * kLargeSide, left = blockIdx.y * kLargeSide;
+  const int top = blockIdx.x * kLargeSide, left = tile_left();
   load_tile(tile, in, top, left, rows, columns);
   __syncthreads();
 
@@ -50,6 +59,5 @@ __global__ void transpose_large_tile(const float* __restrict__ in, float* __rest
 
 inline void launch_large_tile(const float* in, float* out, int rows, int columns) {
   if (rows == 0 || columns == 0) return;
-  const dim3 grid(book::ceil_div(rows, kLargeSide), book::ceil_div(columns, kLargeSide));
-  transpose_large_tile<<<grid, dim3(32, kWarps)>>>(in, out, rows, columns);
+  transpose_large_tile<<<grid_of_tiles(rows, columns), dim3(32, kWarps)>>>(in, out, rows, columns);
 }

@@ -115,6 +115,9 @@ TEST_CASE("the tuned steps are right past 2^31 elements" * doctest::test_suite("
   };
   check(launch_large_tile, 46'349, 46'351);
   check(launch_whole_sectors, 46'349, 46'351);
+  check(launch_large_tile, 17, 126'330'001);  // More tiles across than a grid's y can hold.
+  check(launch_strips, 17, 126'330'001);
+  check(launch_strips, 126'330'001, 17);
   check(launch_strips, 716'000'003, 3);
   check(launch_strips, 3, 716'000'003);
 }

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "book/grid.h"
 #include "large_tile.cuh"
 
 // Stores start at a multiple of this many floats. A sector is 8, but rows are loaded 16 at a time.
@@ -12,7 +11,7 @@ constexpr int kAlignment = kWarps;
 __global__ void transpose_whole_sectors(const float* __restrict__ in, float* __restrict__ out,
                                         int rows, int columns) {
   __shared__ float tile[kAlignment + kLargeSide][kLargeSide + 1];
-  const int top = blockIdx.x * kLargeSide - kAlignment, left = blockIdx.y * kLargeSide;
+  const int top = blockIdx.x * kLargeSide - kAlignment, left = tile_left();
   load_tile(tile, in, top, left, rows, columns);
   __syncthreads();
 
@@ -32,7 +31,6 @@ __global__ void transpose_whole_sectors(const float* __restrict__ in, float* __r
 inline void launch_whole_sectors(const float* in, float* out, int rows, int columns) {
   if (rows == 0 || columns == 0) return;
   // Moving back can leave a few elements over at the end of each row of `out`.
-  const dim3 grid(book::ceil_div(rows + kAlignment - 1, kLargeSide),
-                  book::ceil_div(columns, kLargeSide));
+  const dim3 grid = grid_of_tiles(rows + kAlignment - 1, columns);
   transpose_whole_sectors<<<grid, dim3(32, kWarps)>>>(in, out, rows, columns);
 }
