@@ -1,4 +1,5 @@
 // Times the ladder beside CUB and a plain read. Every time includes clearing the counts.
+#include <algorithm>
 #include <cstdint>
 #include <cub/device/device_histogram.cuh>
 #include <string>
@@ -16,13 +17,14 @@ template <int Bins, typename Value>
 void time_case(book::Record& record, const std::string& length, int n, const std::string& shape,
                int shift = 0) {
   constexpr bool kCapped = Bins == 4096;
-  const std::string name =
-      length + (kCapped ? " in 4096 bins " : " bytes ") + shape + (shift != 0 ? " unaligned" : "");
+  const std::string name = length + (sizeof(Value) == 1 ? " bytes " : " ") +
+                           (Bins != 256 ? "in " + std::to_string(Bins) + " bins " : "") + shape +
+                           (shift != 0 ? " unaligned" : "");
   const int copies = book::copies_for(sizeof(Value) * n);
   if (!book::fits(name, sizeof(Value) * n * copies)) return;
   record.start_case(name, {{"n", n}, {"bins", Bins}});
 
-  const std::vector<Value> input = make_values<Value>(n, Bins, shape);
+  const std::vector<Value> input = make_values<Value>(n, std::max(Bins, 256), shape);
   const std::vector<unsigned> whole = histogram_on_cpu(input, Bins);
   const book::Rotation<Value> values(input, copies, shift);
   const book::Rotation<unsigned> counts(Bins, copies);
@@ -69,6 +71,7 @@ int main() {
   time_case<256, std::uint8_t>(record, "20,000,003", 20'000'003, "bell", 5);
   time_case<256, std::uint8_t>(record, "300,007", 300'007, "skewed");
   time_case<256, std::uint8_t>(record, "10,007", 10'007, "uniform");
+  time_case<100, std::uint8_t>(record, "8,000,009", 8'000'009, "skewed");
   time_case<4096, unsigned>(record, "2^26", 1 << 26, "uniform");
   record.print();
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "book/check.h"
+#include "book/grid.h"
 #include "global_atomics.cuh"
 
 /// Each block counts its share of the values in shared memory, and then adds its bins to `counts`.
@@ -28,7 +29,7 @@ inline int blocks_for(std::int64_t n) {
   int device = 0, multiprocessors = 0;
   book::check(cudaGetDevice(&device));
   book::check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  const std::int64_t wanted = (n - 1) / (16 * kBlockSize) + 1;
+  const std::int64_t wanted = book::ceil_div(n, 16 * kBlockSize);
   return wanted < 2 * multiprocessors ? static_cast<int>(wanted) : 2 * multiprocessors;
 }
 

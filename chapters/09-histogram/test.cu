@@ -73,6 +73,13 @@ TEST_CASE("values that have no bin are ignored") {
   check_ladder<100>(make_values<std::uint8_t>(2053, 256, "uniform"));
 }
 
+TEST_CASE("every step is right on 16-bit values, with few bins and with many") {
+  for (const int shift : {0, 1, 7}) {
+    check_ladder<2>(make_values<std::uint16_t>(shift + 8203, 5, "uniform"), shift);
+    check_ladder<1000>(make_values<std::uint16_t>(shift + 8203, 1100, "bell"), shift);
+  }
+}
+
 TEST_CASE("the cap keeps 126 and 127, and lowers 128") {
   std::vector<unsigned> values;
   for (const unsigned bin : {126, 127, 128}) values.insert(values.end(), bin, bin);

@@ -11,9 +11,10 @@ __device__ void for_each_value(const Value* values, std::int64_t n, Visit visit)
   const int thread = blockIdx.x * blockDim.x + threadIdx.x;
   const int past = reinterpret_cast<std::uintptr_t>(values) % 16 / sizeof(Value);
   const int head = (kPerLoad - past) % kPerLoad;  // Values before the first aligned one.
-  const std::int64_t loads = (n - head) / kPerLoad, tail = head + loads * kPerLoad;
-  if (thread < head && thread < n) visit(values[thread]);
-  if (tail + thread < n) visit(values[tail + thread]);
+  const std::int64_t loads = (n - head) / kPerLoad;
+  // The first few threads take a value from the head or the tail, but do not wait for it yet.
+  const std::int64_t loose = thread < head ? thread : loads * kPerLoad + thread;
+  const Value left_over = loose < n ? values[loose] : 0;
 
   const auto visit_word = [&](unsigned word) {
 #pragma unroll
@@ -27,18 +28,21 @@ __device__ void for_each_value(const Value* values, std::int64_t n, Visit visit)
     visit_word(words.z);
     visit_word(words.w);
   }
+  if (loose < n) visit(left_over);
 }
 
 /// Private bins again, in `Copies` copies. With 32 of them, each thread of a warp has its own bank.
 template <int Bins, int Copies, typename Value>
 __global__ void __launch_bounds__(kBlockSize)
     count_wide(const Value* __restrict__ values, std::int64_t n, unsigned* counts) {
-  __shared__ unsigned bins[Bins][Copies];
-  for (int i = threadIdx.x; i < Bins * Copies; i += kBlockSize) bins[i / Copies][i % Copies] = 0;
+  __shared__ unsigned bins[Bins + 1][Copies];  // The last row takes the values that have no bin.
+  for (int i = threadIdx.x; i < (Bins + 1) * Copies; i += kBlockSize) {
+    bins[i / Copies][i % Copies] = 0;
+  }
   __syncthreads();
 
   for_each_value(values, n, [&](unsigned value) {
-    if (value < Bins) atomicAdd(&bins[value][threadIdx.x % Copies], 1);
+    atomicAdd(&bins[value < Bins ? value : Bins][threadIdx.x % Copies], 1);
   });
   __syncthreads();
 
@@ -52,5 +56,6 @@ __global__ void __launch_bounds__(kBlockSize)
 
 template <int Bins, int Copies, typename Value>
 void launch_wide(const Value* values, std::int64_t n, unsigned* counts) {
-  if (n > 0) count_wide<Bins, Copies><<<blocks_for(n), kBlockSize>>>(values, n, counts);
+  const int blocks = blocks_for(n * sizeof(Value));  // Enough for one load of 16 bytes a thread.
+  if (n > 0) count_wide<Bins, Copies><<<blocks, kBlockSize>>>(values, n, counts);
 }
