@@ -65,6 +65,8 @@ FIGURES = {
     "stride-gain": Ratio(LARGE, SHUFFLES, STRIDE),
     "once-time": Time(LARGE, ONCE),
     "wide-time": Time(LARGE, WIDE),
+    "mail-time": Time(LARGE, MAIL),
+    "mail-loss": Ratio(LARGE, MAIL, "read"),
     "cub-time": Time(LARGE, "CUB"),
     "small-wide-time": Time(SMALL, WIDE),
     "small-mail-time": Time(SMALL, MAIL),

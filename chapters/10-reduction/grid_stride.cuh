@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
+#include "book/grid.h"
 #include "shuffles.cuh"
 
 /// The sum of this thread's share of the array.
@@ -18,10 +20,10 @@ __global__ void sum_grid_stride(const float* in, int n, float* out) {
   if (threadIdx.x == 0) out[blockIdx.x] = total;
 }
 
-/// Enough blocks for 16 elements a thread, up to kMaxBlocks. Even an empty array gets one.
-inline int blocks_for(std::int64_t n) {
-  const std::int64_t wanted = (n - 1) / (16 * kBlockSize) + 1;
-  return wanted < kMaxBlocks ? static_cast<int>(wanted) : kMaxBlocks;
+/// Enough blocks for 16 elements a thread, up to `most`. Even an empty array gets one.
+inline int blocks_for(std::int64_t n, int most = kMaxBlocks) {
+  const std::int64_t wanted = book::ceil_div(n, 16 * kBlockSize);
+  return static_cast<int>(std::clamp<std::int64_t>(wanted, 1, most));
 }
 
 inline void launch_grid_stride(const float* in, int n, Scratch scratch, float* sum) {

@@ -4,6 +4,10 @@
 
 #include "wide_loads.cuh"
 
+// The block that collects, unless the grid ends sooner. It is among the first to start on a large
+// GPU, but not so early that it spends long watching empty mailboxes.
+constexpr unsigned kCollector = 255;
+
 // [mail]
 /// Leaves a value in an empty mailbox. Bit 32 marks the box as full, even if the value is zero.
 __device__ inline void post(unsigned long long* mailbox, float value) {
@@ -36,19 +40,24 @@ __device__ inline float quick_block_sum(float value) {
   return sums[0];
 }
 
-/// Every block posts its total, and the block with the highest number collects them.
-__global__ void sum_with_mailboxes(const float* in, std::int64_t n, Scratch scratch, float* sum) {
-  float total = quick_block_sum(wide_thread_sum(in, n));
+/// Every block posts its total, and one of the early blocks collects them as they come.
+__global__ void sum_with_mailboxes(Split in, Scratch scratch, float* sum) {
+  float total = quick_block_sum(wide_thread_sum(in));
   if (gridDim.x > 1) {  // A lone block has nobody to write to.
     if (threadIdx.x == 0) post(&scratch.mailboxes[blockIdx.x], total);
-    if (blockIdx.x != gridDim.x - 1) return;
+    if (blockIdx.x != min(gridDim.x - 1, kCollector)) return;
 
     __syncthreads();  // The shared memory is about to be used again.
-    total = quick_block_sum(threadIdx.x < gridDim.x ? collect(&scratch.mailboxes[threadIdx.x]) : 0);
+    float collected = 0;
+#pragma unroll 1
+    for (int box = threadIdx.x; box < gridDim.x; box += kBlockSize) {
+      collected += collect(&scratch.mailboxes[box]);
+    }
+    total = quick_block_sum(collected);
   }
   if (threadIdx.x == 0) *sum = total;
 }
 
 inline void launch_mailboxes(const float* in, std::int64_t n, Scratch scratch, float* sum) {
-  sum_with_mailboxes<<<blocks_for(n), kBlockSize>>>(in, n, scratch, sum);
+  sum_with_mailboxes<<<blocks_for(n, kMailboxes), kBlockSize>>>(split(in, n), scratch, sum);
 }

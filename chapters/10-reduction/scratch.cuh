@@ -4,6 +4,7 @@
 
 constexpr int kBlockSize = 512;
 constexpr int kMaxBlocks = kBlockSize;  // So that one block can hold every block's partial sum.
+constexpr int kMailboxes = 8192;
 
 /// Device memory in which blocks hand on their sums. Each step uses a part of it, and leaves
 /// `arrivals` and `mailboxes` as it found them, at zero.
@@ -27,5 +28,5 @@ class ScratchOwner {
  private:
   book::DeviceBuffer<float> partials_;
   book::DeviceBuffer<unsigned> arrivals_{1};
-  book::DeviceBuffer<unsigned long long> mailboxes_{kMaxBlocks};
+  book::DeviceBuffer<unsigned long long> mailboxes_{kMailboxes};
 };

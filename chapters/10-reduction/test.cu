@@ -101,6 +101,15 @@ TEST_CASE("a sum of zero or NaN reaches its mailbox") {
   CHECK(std::isnan(run(step, book::DeviceBuffer<float>(input).data(), 9001, ScratchOwner(9001))));
 }
 
+TEST_CASE("the collector waits for later blocks, with more mailboxes than it has threads") {
+  constexpr int kBlocks = kBlockSize + 3, n = 20'011;
+  const std::vector<float> input = whole_numbers(n, 1);
+  const book::DeviceBuffer<float> in(input), sum(1);
+  const ScratchOwner scratch(n);
+  sum_with_mailboxes<<<kBlocks, kBlockSize>>>(split(in.data(), n), scratch.get(), sum.data());
+  CHECK(sum.to_host()[0] == std::accumulate(input.begin(), input.end(), 0.0));
+}
+
 TEST_CASE("shuffles replace all barriers but one, and the last steps take one launch") {
   constexpr int n = 32 * kBlockSize;
   const book::DeviceBuffer<float> in(whole_numbers(n, 1)), out(1);
@@ -126,6 +135,22 @@ TEST_CASE("every step is right on thirty million elements" * doctest::test_suite
   constexpr int n = 30'000'001;
   if (book::skipped_without_gpu(2 * sizeof(float) * n)) return;
   check_ladder(n, 1);
+}
+
+TEST_CASE("the mailboxes are right, call after call, at each length where their plan changes" *
+          doctest::test_suite("large")) {
+  constexpr int kShare = 16 * kBlockSize, kLongest = kMailboxes * kShare + 1;
+  if (book::skipped_without_gpu(sizeof(float) * kLongest)) return;
+  const book::DeviceBuffer<float> in(kLongest);
+  book::fill_hashed(in.data(), kLongest, -10, 10);
+  const ScratchOwner scratch(0);
+  for (const int blocks : {kMailboxes, kBlockSize, int{kCollector} + 1}) {
+    for (const int n : {blocks * kShare + 1, blocks * kShare, (blocks - 1) * kShare}) {
+      CAPTURE(n);
+      CHECK(run({"", launch_mailboxes}, in.data(), n, scratch) ==
+            book::sum_on_device(n, Element{}));
+    }
+  }
 }
 
 TEST_CASE("the wide steps are right past 2^31 elements" * doctest::test_suite("large")) {

@@ -1,23 +1,36 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "one_launch.cuh"
 
-/// The sum of this thread's share of the array, read by four 16-byte loads at a time.
-__device__ inline float wide_thread_sum(const float* __restrict__ in, std::int64_t n) {
-  constexpr int kLoads = 4, kSpan = kLoads * kBlockSize;
+// [split]
+/// An array as `count` aligned groups of four, with `head` floats before them and `tail` after.
+struct Split {
+  const float* body;
+  std::int64_t count;
+  int head, tail;
+};
+
+inline Split split(const float* in, std::int64_t n) {
   const int past = reinterpret_cast<std::uintptr_t>(in) % sizeof(float4) / sizeof(float);
-  const int head = (4 - past) % 4;  // Elements before the first aligned one.
-  const std::int64_t count = (n - head) / 4, tail = head + 4 * count;
-  const float4* fours = reinterpret_cast<const float4*>(in + head);
+  const auto head = static_cast<int>(std::min<std::int64_t>((4 - past) % 4, n));
+  return {in + head, (n - head) / 4, head, static_cast<int>((n - head) % 4)};
+}
+// [/split]
+
+/// The sum of this thread's share of the array, read by four 16-byte loads at a time.
+__device__ inline float wide_thread_sum(Split in) {
+  constexpr int kLoads = 4, kSpan = kLoads * kBlockSize;
+  const std::int64_t count = in.count;
+  const unsigned start = blockIdx.x * kSpan + threadIdx.x;
 
   float sum = 0;
-  const int start = blockIdx.x * kSpan + threadIdx.x;
 #pragma unroll 1  // To unroll this loop too, the compiler would begin with a slow 64-bit division.
   for (std::int64_t first = start; first < count; first += gridDim.x * kSpan) {
     float4 loaded[kLoads];
-    const float4* mine = fours + first;
+    const float4* mine = reinterpret_cast<const float4*>(in.body) + first;
     if (first + kSpan - kBlockSize < count) {  // Nearly always, one test can stand for all four.
 #pragma unroll
       for (int k = 0; k < kLoads; ++k) loaded[k] = mine[k * kBlockSize];
@@ -31,17 +44,19 @@ __device__ inline float wide_thread_sum(const float* __restrict__ in, std::int64
     for (const float4& four : loaded) sum += (four.x + four.y) + (four.z + four.w);
   }
 
-  if (start < 3) {  // The first three threads of the grid take what is left at either end.
-    if (start < head && start < n) sum += in[start];
-    if (tail + start < n) sum += in[tail + start];
+  // Block 0's last three threads take the head and the tail. On a short array they were idle.
+  if (blockIdx.x == 0 && threadIdx.x >= kBlockSize - 3) {
+    const int k = kBlockSize - 1 - threadIdx.x;
+    if (k < in.head) sum += in.body[-1 - k];
+    if (k < in.tail) sum += in.body[4 * count + k];
   }
   return sum;
 }
 
-__global__ void sum_with_wide_loads(const float* in, std::int64_t n, Scratch scratch, float* sum) {
-  finish_in_last_block(block_sum(wide_thread_sum(in, n)), scratch, sum);
+__global__ void sum_with_wide_loads(Split in, Scratch scratch, float* sum) {
+  finish_in_last_block(block_sum(wide_thread_sum(in)), scratch, sum);
 }
 
 inline void launch_wide_loads(const float* in, std::int64_t n, Scratch scratch, float* sum) {
-  sum_with_wide_loads<<<blocks_for(n), kBlockSize>>>(in, n, scratch, sum);
+  sum_with_wide_loads<<<blocks_for(n), kBlockSize>>>(split(in, n), scratch, sum);
 }
