@@ -38,25 +38,33 @@ void check_ladder(int n, int radius, int in_shift = 0, int out_shift = 0) {
 }
 
 template <int Radius, int Steps>
-void check_time_steps(int n) {
+void check_time_steps(int n, int in_shift = 0, int out_shift = 0) {
   INFO("n = ", n, ", radius = ", Radius, ", steps = ", Steps);
-  std::vector<int> values = book::random_vector(n, -100, 100, n);
+  std::vector<int> values = book::random_vector(in_shift + n, -100, 100, n);
   const book::DeviceBuffer<int> in(values);
+  values.erase(values.begin(), values.begin() + in_shift);
   for (int step = 0; step < Steps; ++step) values = reference(values, Radius);
-  const book::GuardedOutput<int> out(n);
-  launch_time_steps<Radius, Steps>(in.data(), out.data(), n);
+  const book::GuardedOutput<int> out(n, out_shift);
+  launch_time_steps<Radius, Steps>(in.data() + in_shift, out.data(), n);
   book::expect_right(book::compare(out.to_host(), values));
 }
 
+/// Whether an output is wrong after `Steps` steps of radius 3, on an input that fill_hashed made.
+template <int Steps>
 struct IsWrong {
   const int* out;
-  __device__ bool operator()(std::int64_t i) const {
-    int sum = 0;
-    for (std::int64_t j = i - 3; j <= i + 3; ++j) {
-      if (0 <= j && j < book::kHugeLength) sum += book::hashed(j, -1000, 1000);
+
+  __device__ static int expected(std::int64_t i) {
+    if (i < 0 || i >= book::kHugeLength) return 0;
+    if constexpr (Steps == 0) {
+      return book::hashed(i, -1000, 1000);
+    } else {
+      int sum = 0;
+      for (int offset = -3; offset <= 3; ++offset) sum += IsWrong<Steps - 1>::expected(i + offset);
+      return sum;
     }
-    return out[i] != sum;
   }
+  __device__ bool operator()(std::int64_t i) const { return out[i] != expected(i); }
 };
 
 }  // namespace
@@ -99,10 +107,12 @@ TEST_CASE("the grid-stride kernel is right for any launch") {
 }
 
 TEST_CASE("several time steps in a tile equal the stencil applied several times") {
-  for (const int n : {0, 1, 33, 1999, 2000, 2001, 6007}) {
+  for (const int n : {0, 1, 33, 959, 960, 961, 6007}) {
     check_time_steps<3, 1>(n);
     check_time_steps<3, 8>(n);
-    check_time_steps<1, 5>(n);
+    check_time_steps<1, 5>(n, 1, 1);
+    check_time_steps<3, 8>(n, 3, 0);
+    check_time_steps<9, 3>(n, 0, 2);
   }
 }
 
@@ -134,12 +144,16 @@ TEST_CASE("every step is right on a hundred million elements" * doctest::test_su
   check_time_steps<3, 8>(n);
 }
 
-TEST_CASE("the window is right past 2^31 elements" * doctest::test_suite("large")) {
+TEST_CASE("the window and the time steps are right past 2^31 elements" *
+          doctest::test_suite("large")) {
   constexpr std::int64_t n = book::kHugeLength;
   if (book::skipped_without_gpu(2 * sizeof(int) * n)) return;
   const book::DeviceBuffer<int> in(n), out(n);
   book::fill_hashed(in.data(), n, -1000, 1000);
   out.fill_bytes(book::kPoison);
   launch_window<3>(in.data(), out.data(), n);
-  CHECK(book::sum_on_device(n, IsWrong{out.data()}) == 0);
+  CHECK(book::sum_on_device(n, IsWrong<1>{out.data()}) == 0);
+  out.fill_bytes(book::kPoison);
+  launch_time_steps<3, 2>(in.data(), out.data(), n);
+  CHECK(book::sum_on_device(n, IsWrong<2>{out.data()}) == 0);
 }

@@ -1,42 +1,45 @@
 #pragma once
 
-#include "book/grid.h"
-#include "plain.cuh"
+#include <cstdint>
 
-constexpr int kTileSize = 8 * kBlockSize;
+#include "book/grid.h"
+#include "book/wide.h"
+#include "window.cuh"
+
+constexpr int kTileSize = 4 * kBlockSize;
 
 /// How many of a tile's cells are still right after the last step.
 template <int Radius, int Steps>
-constexpr int kTileOutputs = kTileSize - Radius * 2 * Steps;
+constexpr int kTileOutputs = kTileSize - 2 * Steps* kReach<Radius>;
 
 /// Applies the stencil `Steps` times to a tile, with one trip to global memory and back.
 template <int Radius, int Steps>
-__global__ void stencil_time_steps(const int* in, int* out, int n) {
-  __shared__ int tiles[2][kTileSize];  // Each step reads one and writes the other.
-  const int first = blockIdx.x * kTileOutputs<Radius, Steps> - Radius * Steps;
-  const auto inside = [&](int slot) { return 0 <= first + slot && first + slot < n; };
+__global__ void stencil_time_steps(const int* in, int* out, std::int64_t n) {
+  __shared__ book::Ints<4> tiles[2][kBlockSize];  // Successive steps use them in turn.
+  const int slot = 4 * threadIdx.x;
+  const std::int64_t first = std::int64_t{blockIdx.x} * kTileOutputs<Radius, Steps> + slot -
+                             Steps * kReach<Radius> - book::misalignment<4>(in);
 
-  for (int slot = threadIdx.x; slot < kTileSize; slot += kBlockSize) {
-    tiles[0][slot] = inside(slot) ? in[first + slot] : 0;
-  }
+  book::Ints<4> own = book::load_ints<4>(in, first, n);
+  bool spoiled = false;
+#pragma unroll
   for (int step = 1; step <= Steps; ++step) {
+    tiles[step % 2][threadIdx.x] = own;
     __syncthreads();
-    const int* before = tiles[(step - 1) % 2];
-    const int edge = Radius * step;  // So many cells on each side now lack a neighbour.
-    for (int slot = edge + threadIdx.x; slot < kTileSize - edge; slot += kBlockSize) {
-      int sum = 0;
-      for (int offset = -Radius; offset <= Radius; ++offset) sum += before[slot + offset];
-      if (step < Steps) {
-        tiles[step % 2][slot] = inside(slot) ? sum : 0;
-      } else if (inside(slot)) {
-        out[first + slot] = sum;
-      }
+    spoiled = slot < step * kReach<Radius> || slot >= kTileSize - step * kReach<Radius>;
+    if (!spoiled) window_sums<Radius>(own.at, tiles[step % 2][threadIdx.x].at);
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {  // Cells past the array's ends stay zero.
+      if (first + i < 0 || first + i >= n) own.at[i] = 0;
     }
   }
+  if (!spoiled) store_four(out, first, n, own.at);
 }
 
 template <int Radius, int Steps>
-void launch_time_steps(const int* in, int* out, int n) {
-  const int blocks = book::ceil_div(n, kTileOutputs<Radius, Steps>);
+void launch_time_steps(const int* in, int* out, std::int64_t n) {
+  static_assert(kTileOutputs<Radius, Steps> > 0, "the halos would fill the tile");
+  const auto blocks =
+      static_cast<int>(book::ceil_div(n + book::misalignment<4>(in), kTileOutputs<Radius, Steps>));
   if (n > 0) stencil_time_steps<Radius, Steps><<<blocks, kBlockSize>>>(in, out, n);
 }

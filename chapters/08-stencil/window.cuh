@@ -10,7 +10,10 @@
 __device__ inline void store_four(int* out, std::int64_t first, std::int64_t n,
                                   const int (&values)[4]) {
   if (0 <= first && first <= n - 4 && book::misalignment<4>(out + first) == 0) {
-    *reinterpret_cast<int4*>(out + first) = make_int4(values[0], values[1], values[2], values[3]);
+    // The compiler may split an assignment here, to share code with the loop below. __stwb is an
+    // ordinary store that it cannot split.
+    __stwb(reinterpret_cast<int4*>(out + first),
+           make_int4(values[0], values[1], values[2], values[3]));
     return;
   }
 #pragma unroll
@@ -31,6 +34,22 @@ __device__ void four_sums(int (&sums)[4], Input input) {
   }
 }
 
+/// The radius, rounded up to whole loads.
+template <int Radius>
+constexpr int kReach = 4 * book::ceil_div(Radius, 4);
+
+/// Makes the outputs for the four inputs at `own`, which is aligned, from loads of 16 bytes.
+template <int Radius>
+__device__ void window_sums(int (&sums)[4], const int* own) {
+  int window[kReach<Radius> + 4 + kReach<Radius>];
+#pragma unroll
+  for (int k = 0; k < kReach<Radius> + 4 + kReach<Radius>; k += 4) {
+    const int4 four = *reinterpret_cast<const int4*>(own - kReach<Radius> + k);
+    window[k] = four.x, window[k + 1] = four.y, window[k + 2] = four.z, window[k + 3] = four.w;
+  }
+  four_sums<Radius>(sums, [&](int offset) { return window[kReach<Radius> + offset]; });
+}
+
 // A multiprocessor of an A100, H100 or B200 holds 2,048 threads. Any other holds at least 1,024.
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
 constexpr int kResidentBlocks = 2048 / kBlockSize;
@@ -44,17 +63,10 @@ __global__ void __launch_bounds__(kBlockSize, kResidentBlocks)
     stencil_window(const int* __restrict__ in, int* __restrict__ out, std::int64_t n) {
   const std::int64_t thread = std::int64_t{blockIdx.x} * kBlockSize + threadIdx.x;
   const std::int64_t first = 4 * thread - book::misalignment<4>(in);
-  constexpr int kReach = 4 * book::ceil_div(Radius, 4);  // The radius, in whole loads.
 
   int sums[4];
-  if (kReach <= first && first + 4 + kReach <= n) {
-    int window[kReach + 4 + kReach];
-#pragma unroll
-    for (int k = 0; k < kReach + 4 + kReach; k += 4) {
-      const int4 four = *reinterpret_cast<const int4*>(in + first - kReach + k);
-      window[k] = four.x, window[k + 1] = four.y, window[k + 2] = four.z, window[k + 3] = four.w;
-    }
-    four_sums<Radius>(sums, [&](int offset) { return window[kReach + offset]; });
+  if (kReach<Radius> <= first && first + 4 + kReach<Radius> <= n) {
+    window_sums<Radius>(sums, in + first);
   } else {  // A few threads at each end of the array guard every read.
     four_sums<Radius>(sums, [&](int offset) {
       return 0 <= first + offset && first + offset < n ? in[first + offset] : 0;
@@ -65,7 +77,7 @@ __global__ void __launch_bounds__(kBlockSize, kResidentBlocks)
 
 template <int Radius>
 void launch_window(const int* in, int* out, std::int64_t n) {
-  constexpr int kPerBlock = 4 * kBlockSize;
-  const auto blocks = static_cast<int>((n + book::misalignment<4>(in) + kPerBlock - 1) / kPerBlock);
+  const auto blocks =
+      static_cast<int>(book::ceil_div(n + book::misalignment<4>(in), 4 * kBlockSize));
   if (n > 0) stencil_window<Radius><<<blocks, kBlockSize>>>(in, out, n);
 }
