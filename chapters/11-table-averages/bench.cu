@@ -52,7 +52,7 @@ int main() {
   constexpr int kShapes[][2] = {{1024, 1024}, {2048, 2048}, {4096, 4096}, {8192, 8192},
                                 {8192, 1024}, {1024, 8192}, {16384, 256}, {256, 16384},
                                 {262144, 32}, {32, 262144}, {4099, 4097}, {301, 203},
-                                {1000003, 7}, {5, 500009}};
+                                {1000003, 7}, {5, 500009},  {17, 470589}};
   book::Record record;
   for (const auto& [rows, columns] : kShapes) time_shape(record, rows, columns);
   time_shape(record, 3000, 2048, 1);

@@ -87,6 +87,7 @@ FIGURES = {
     "read-time": Time(SQUARE, "read"),
     "tall-gain": Ratio("262144x32", "wide loads", "walking tiles"),
     "small-gain": Ratio("1024x1024", "walking tiles", BEST),
+    "half-empty-loss": Ratio("17x470589", BEST, "read"),
     "lead": mean_ratio(PEER, BEST),
     "best-possible-lead": mean_ratio(PEER, "read"),
 }

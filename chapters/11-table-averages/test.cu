@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "book/huge.h"
 #include "book/testing.h"
 #include "cpu.cuh"
 #include "ladder.cuh"
@@ -53,6 +54,23 @@ void check_steps(const std::vector<Step>& steps, Problem p) {
   }
 }
 
+/// Whether an average is wrong, for a table that fill_hashed made.
+struct IsWrong {
+  int rows, columns;
+  const float* averages;
+  int skipped = 0;
+
+  __device__ bool operator()(std::int64_t checked) const {
+    const std::int64_t i = skipped + checked;
+    const bool row = i < rows;
+    const std::int64_t first = row ? i * columns : i - rows, step = row ? 1 : columns;
+    const int length = row ? columns : rows;
+    double sum = 0;
+    for (int k = 0; k < length; ++k) sum += book::hashed(first + k * step, INT_MIN, INT_MAX);
+    return averages[i] != static_cast<float>(sum / length);
+  }
+};
+
 }  // namespace
 
 TEST_CASE("the CPU gives the page's worked example") {
@@ -83,11 +101,20 @@ TEST_CASE("no step overflows on the largest or the smallest scores") {
   check_steps(kEveryStep, {130, 260, 0, -3, 2});
 }
 
-TEST_CASE("blocks that walk are right with every tile") {
-  for (const int columns : {1, 5, 13, 17}) check_steps(kWalkingSteps, {33'001, columns});
-  check_steps(kWalkingSteps, {16'501, 35});
-  check_steps(kWalkingSteps, {8'301, 131});
-  for (const int rows : {1, 9, 17, 33}) check_steps(kWalkingSteps, {rows, 16'391, rows % 4});
+TEST_CASE("every tile is right, in blocks that walk and in blocks that do not") {
+  check_steps(kWalkingSteps, {65'793, 16});
+  check_steps(kWalkingSteps, {32'901, 33, 2});
+  check_steps(kWalkingSteps, {2'101, 131});
+  check_steps(kWalkingSteps, {17, 32'131, 1});
+}
+
+TEST_CASE("thin tables are right at every length of line") {
+  const std::vector<Step> last = {kEveryStep.back()};
+  for (int length = 1; length <= kThin + 1; ++length) {
+    check_steps(last, {2'051, length, length % 4});
+    check_steps(last, {length, 2'051, length % 4});
+  }
+  check_steps(last, {131'333, 9});  // Each block takes a second round.
 }
 
 TEST_CASE("every setting of the sweep is right") {
@@ -95,25 +122,6 @@ TEST_CASE("every setting of the sweep is right") {
   for (const Setting& setting : sweep()) steps.push_back({"wide loads", setting.launch});
   check_steps(steps, {259, 131, 1});
   check_steps(steps, {33, 256});
-}
-
-TEST_CASE("a slot has room for its sum and its arrivals, whatever the shape") {
-  std::vector<int> sides = book::random_vector(500, 1, kMaxSide, 3);
-  for (std::size_t i = 0; i < sides.size(); ++i) sides[i] = (sides[i] >> (i % 28)) + 1;
-  for (int bit = 1; bit <= 28; ++bit) sides.insert(sides.end(), {(1 << bit) - 1, 1 << bit});
-  int unfit = 0;
-  for (const int rows : sides) {
-    CHECK(0x1p31 * rows * (1 << spare_bits(rows)) < 0x1p63);
-    for (const int columns : sides) {
-      const Table table = {nullptr, rows, columns};
-      if (table.size() > kMaxScores) continue;
-      with_fitting_tile(table, [&](auto shape) {
-        const Walk walk = plan_counted_walk<typename decltype(shape)::Type>(table);
-        unfit += walk.down > 1 << spare_bits(rows) || walk.across > 1 << spare_bits(columns);
-      });
-    }
-  }
-  CHECK(unfit == 0);
 }
 
 TEST_CASE("each step makes the reads, shuffles and atomics that the page says") {
@@ -149,19 +157,62 @@ TEST_CASE("each step makes the reads, shuffles and atomics that the page says") 
   });
 }
 
+TEST_CASE("the last steps are right on random shapes" * doctest::test_suite("large")) {
+  if (book::skipped_without_gpu(std::size_t{1} << 30)) return;
+  const std::vector<int> sides = book::random_vector(12, 1, 2048, 4);
+  for (int i = 0; i < 12; ++i) {
+    const int shorter = (sides[i] >> (i % 6)) + 1, longer = 5'000'000 / shorter;
+    check_steps(kWalkingSteps,
+                i < 6 ? Problem{shorter, longer, i % 4} : Problem{longer, shorter, i % 4});
+  }
+}
+
 TEST_CASE("every step is right on large and extreme shapes" * doctest::test_suite("large")) {
   if (book::skipped_without_gpu(std::size_t{2} << 30)) return;
   check_steps(kEveryStep, {4099, 4097, 3});
-  // Long sums of the extreme scores fill a slot to its last bit.
+  // Long sums of the extreme scores fill a slot to its last bit. One more, and it cannot count.
   for (const int score : {INT_MIN, INT_MAX}) {
-    check_steps(kWalkingSteps, {(1 << 22) - 1, 3, 0, score, score});
-    check_steps(kWalkingSteps, {3, (1 << 22) - 1, 0, score, score});
+    for (const int length : {kTooLongToCount - 1, kTooLongToCount}) {
+      check_steps(kWalkingSteps, {length, 2, 0, score, score});
+      check_steps(kWalkingSteps, {2, length, 0, score, score});
+    }
   }
+  check_steps(kWalkingSteps, {17, kTooLongToCount + 1});
   check_steps(kWalkingSteps, {50'000'017, 1, 0, -1000, 1000});
   check_steps(kWalkingSteps, {1, 50'000'017, 0, -1000, 1000});
 }
 
 TEST_CASE("every step is right past 2^31 scores" * doctest::test_suite("large")) {
-  if (book::skipped_without_gpu(std::size_t{30} << 30)) return;  // The host needs 9 GB as well.
-  check_steps(kEveryStep, {46'349, 46'351});
+  constexpr int kRows = 46'349, kColumns = 46'351;
+  constexpr std::int64_t kSize = std::int64_t{kRows} * kColumns;
+  if (book::skipped_without_gpu(sizeof(int) * kSize)) return;
+  const book::DeviceBuffer<int> scores(kSize);
+  const book::DeviceBuffer<Sum> scratch(std::vector<Sum>(kRows + kColumns));
+  const book::DeviceBuffer<float> averages(kRows + kColumns);
+  book::fill_hashed(scores.data(), kSize, INT_MIN, INT_MAX);
+  for (const Step& step : kLadder) {
+    INFO(std::string(step.name));
+    averages.fill_bytes(book::kPoison);
+    step.launch({scores.data(), kRows, kColumns}, scratch.data(), averages.data());
+    CHECK(book::sum_on_device(kRows + kColumns, IsWrong{kRows, kColumns, averages.data()}) == 0);
+  }
+}
+
+TEST_CASE("a thin table is right past 2^31 scores" * doctest::test_suite("large")) {
+  constexpr int kLines = 250'000'009, kLength = 9;
+  constexpr std::int64_t kSize = std::int64_t{kLines} * kLength;
+  if (book::skipped_without_gpu(2 * sizeof(int) * kSize)) return;
+  const book::DeviceBuffer<int> scores(kSize);
+  const book::DeviceBuffer<Sum> scratch(kLines + kLength);
+  const book::DeviceBuffer<float> averages(kLines + kLength);
+  book::fill_hashed(scores.data(), kSize, INT_MIN, INT_MAX);
+  scratch.fill_bytes(0);
+  for (const bool tall : {true, false}) {
+    const int rows = tall ? kLines : kLength, columns = tall ? kLength : kLines;
+    averages.fill_bytes(book::kPoison);
+    launch_once({scores.data(), rows, columns}, scratch.data(), averages.data());
+    // Only the short lines are checked here: one thread would take too long over a long one.
+    const IsWrong is_wrong = {rows, columns, averages.data(), tall ? 0 : kLength};
+    CHECK(book::sum_on_device(kLines, is_wrong) == 0);
+  }
 }

@@ -13,6 +13,21 @@ inline int overhang(Table table, int count) {
   return aligned ? 0 : count - 1;
 }
 
+/// Gives each lane the sum of row `lane % Rows` over its group of `Lanes` lanes. The exchange
+/// leaves Lanes / Rows parts of each row, and butterflies join those.
+template <int Lanes, int Rows>
+__device__ Sum sum_over_lanes(const Sum (&parts)[Rows]) {
+  Sum sum = exchange(parts);
+  for (int gap = Rows; gap < Lanes; gap *= 2) sum += __shfl_xor_sync(kAllLanes, sum, gap);
+  return sum;
+}
+
+/// Adds `score * weight` to a 64-bit sum in one instruction. Written in C++ with a weight of 0 or
+/// 1, it would become a choice and two additions.
+__device__ inline void multiply_add(Sum& sum, int score, int weight) {
+  asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(sum) : "r"(score), "r"(weight));
+}
+
 /// One thread's share of the sums over a block's tile. The block's `Warps` warps stand in groups of
 /// `Lanes` threads, a group to a row. Each thread loads `Count` ints from each of `Depth` rows.
 template <int Count, int Warps, int Lanes = kWarpSize, int Depth = 8>
@@ -26,27 +41,37 @@ struct Tile {
   static int width_for(Table table) { return kSpan - overhang(table, Count); }
 
   const int lane = threadIdx.x % Lanes, group = threadIdx.x / Lanes;
-  int top = 0, left = 0, width = 0;  // The tile read last, cut off at the table's right edge.
+  int top = 0, left = 0, width = 0;  // The tile added last, cut off at the table's right edge.
   int first = 0;                     // This thread's first column in it. It may be below zero.
   Sum of_row[Depth] = {}, of_column[Count] = {};
 
-  /// Reads the tile at this place, and adds it to the thread's sums.
-  __device__ void read(Table table, int new_top, int new_left, int full_width) {
-    top = new_top, left = new_left, width = min(full_width, table.columns - left);
-    const std::int64_t pitch = table.columns, start = (top + group) * pitch + left;
-    first = Count * lane - book::misalignment<Count>(table.scores + start);
+  /// A thread's scores from one tile, and where they lie.
+  struct Scores {
+    int top, left, width, first;
+    book::Ints<Count> rows[Depth];
+  };
 
-    book::Ints<Count> scores[Depth] = {};
-    if (first < width) {
-      book::load_many(scores, table.scores, start + first, kGroups * pitch, table.size());
+  /// Starts this thread's loads from the tile at row `y` and column `x`.
+  __device__ Scores load(Table table, int y, int x, int full_width) const {
+    const std::int64_t pitch = table.columns, start = (y + group) * pitch + x;
+    const int column = Count * lane - book::misalignment<Count>(table.scores + start);
+    Scores scores = {y, x, min(full_width, table.columns - x), column, {}};
+    if (column < scores.width) {
+      book::load_many(scores.rows, table.scores, start + column, kGroups * pitch, table.size());
     }
+    return scores;
+  }
+
+  /// Adds them to the thread's sums. An int that belongs to another tile has no weight.
+  __device__ void add(const Scores& scores) {
+    top = scores.top, left = scores.left, width = scores.width, first = scores.first;
 #pragma unroll
-    for (int j = 0; j < Count; ++j) {
-      if (first + j < 0 || first + j >= width) continue;  // That int belongs to another tile.
+    for (int i = 0; i < Depth; ++i) {
 #pragma unroll
-      for (int i = 0; i < Depth; ++i) {
-        of_row[i] += scores[i].at[j];
-        of_column[j] += scores[i].at[j];
+      for (int j = 0; j < Count; ++j) {
+        const int weight = 0 <= first + j && first + j < width;
+        multiply_add(of_row[i], scores.rows[i].at[j], weight);
+        multiply_add(of_column[j], scores.rows[i].at[j], weight);
       }
     }
   }
@@ -54,8 +79,7 @@ struct Tile {
   /// Joins the threads' sums for the rows, the columns or both, adds them to the table's totals,
   /// and starts those sums again from zero. Every thread of the block must call it.
   template <typename Totals>
-  __device__ void hand_in(Table table, bool rows_done, Totals rows, bool columns_done,
-                          Totals columns) {
+  __device__ void hand_in(Table table, Totals totals, bool rows_done, bool columns_done) {
     __shared__ Sum row_sums[kHeight], column_parts[kGroups][kSpan];
     if (rows_done) share_rows(row_sums);
     if (columns_done) share_columns(column_parts[group]);
@@ -66,15 +90,15 @@ struct Tile {
     if (columns_done && column < width) {
       Sum sum = 0;
       for (int g = 0; g < kGroups; ++g) sum += column_parts[g][column];
-      columns.add(left + column, sum);
+      totals.add_to_column(table, left + column, sum);
     }
-    if (rows_done && row < kHeight && top + row < table.rows) rows.add(top + row, row_sums[row]);
+    if (rows_done && row < kHeight && top + row < table.rows) {
+      totals.add_to_row(table, top + row, row_sums[row]);
+    }
   }
 
-  /// The exchange leaves Lanes / Depth parts of each row, and butterflies join those.
   __device__ void share_rows(Sum* row_sums) {
-    Sum sum = exchange(of_row);
-    for (int gap = Depth; gap < Lanes; gap *= 2) sum += __shfl_xor_sync(kAllLanes, sum, gap);
+    const Sum sum = sum_over_lanes<Lanes>(of_row);
     if (lane < Depth) row_sums[group + lane * kGroups] = sum;
 #pragma unroll
     for (int i = 0; i < Depth; ++i) of_row[i] = 0;
