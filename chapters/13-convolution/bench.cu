@@ -50,6 +50,7 @@ int main() {
   time_ladder(record, {4096, 4096}, 3, ", unaligned", 1, 2);
   time_ladder(record, {400'002, 30}, 1);
   time_ladder(record, {30, 400'002}, 1);
+  time_ladder(record, {5, 400'002}, 1);
   time_ladder(record, {300, 200}, 3);
   record.print();
 }

@@ -6,6 +6,7 @@ from cuda_book.records import Record
 SMALL, LARGE, ODD = "8192x8192 3x3", "8192x8192 7x7", "8191x8191 7x7"
 PLAIN, CONSTANT, HALO = "thread per pixel", "constant weights", "halo tile"
 COLUMNS, PATCHES, SHEARED = "columns", "patches", "sheared patches"
+BEST = "chosen by shape"
 
 
 def every_case(record: Record) -> list[list[str]]:
@@ -15,9 +16,9 @@ def every_case(record: Record) -> list[list[str]]:
         table.append(
             [
                 case,
-                *(format_time(record.us(case, v)) for v in (PLAIN, SHEARED, "copy")),
+                *(format_time(record.us(case, v)) for v in (PLAIN, BEST, "copy")),
                 f"{format_time(peer['median_us'])} ({peer['variant']})",
-                format_ratio(peer["median_us"] / record.us(case, SHEARED)),
+                format_ratio(peer["median_us"] / record.us(case, BEST)),
             ]
         )
     return table
@@ -40,12 +41,14 @@ FIGURES = {
     "small-halo-time": Time(SMALL, HALO),
     "small-plain-time": Time(SMALL, PLAIN),
     "column-time": Time(LARGE, COLUMNS),
-    "narrow-column-time": Time("30x400002 3x3", COLUMNS),
+    "tiny-patch-time": Time("300x200 7x7", SHEARED),
+    "tiny-time": Time("300x200 7x7", BEST),
+    "thin-gain": Ratio("5x400002 3x3", SHEARED, BEST),
     "copy-time": Time(LARGE, "copy"),
     "patch-time": Time(LARGE, PATCHES),
     "odd-patch-time": Time(ODD, PATCHES),
     "odd-sheared-time": Time(ODD, SHEARED),
     "small-share": share_of_copy(SMALL),
     "large-share": share_of_copy(LARGE),
-    "every-case": Table(["Case", "Plain", "Sheared patches", "Copy", "Peer", "Lead"], every_case),
+    "every-case": Table(["Case", "Plain", "Chosen by shape", "Copy", "Peer", "Lead"], every_case),
 }

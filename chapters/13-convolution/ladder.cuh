@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "by_shape.cuh"
 #include "column.cuh"
 #include "constant.cuh"
 #include "halo.cuh"
@@ -19,7 +20,9 @@ std::vector<Step> ladder(int radius) {
   if constexpr (Radius > 1) {
     if (radius < Radius) return ladder<Radius - 1>(radius);
   }
-  return {{"thread per pixel", launch_plain<Radius>}, {"constant weights", launch_constant<Radius>},
-          {"halo tile", launch_with_halo<Radius>},    {"columns", launch_columns<Radius>},
-          {"patches", launch_patches<Radius>},        {"sheared patches", launch_sheared<Radius>}};
+  return {
+      {"thread per pixel", launch_plain<Radius>},  {"constant weights", launch_constant<Radius>},
+      {"halo tile", launch_with_halo<Radius>},     {"columns", launch_columns<Radius>},
+      {"patches", launch_patches<Radius>},         {"sheared patches", launch_sheared<Radius>},
+      {"chosen by shape", launch_by_shape<Radius>}};
 }

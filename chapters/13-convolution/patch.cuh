@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "filter.cuh"
@@ -13,7 +14,11 @@ __host__ __device__ inline int misalignment(const float* address) {
   return static_cast<int>(reinterpret_cast<std::uintptr_t>(address) / sizeof(float) % 4);
 }
 
-/// Reads and writes four pixels with one instruction. They must be aligned and inside the image.
+__device__ inline void store_aligned(float* first, const float (&four)[4]) {
+  *reinterpret_cast<float4*>(first) = make_float4(four[0], four[1], four[2], four[3]);
+}
+
+/// Reads and writes four pixels inside the image. The input's must be aligned.
 struct Unguarded {
   const float* in;
   float* out;
@@ -23,8 +28,12 @@ struct Unguarded {
     return __ldg(reinterpret_cast<const float4*>(in + size.index(x, y)));
   }
   __device__ void store(int x, int y, const float (&four)[4]) const {
-    *reinterpret_cast<float4*>(out + size.index(x, y)) =
-        make_float4(four[0], four[1], four[2], four[3]);
+    float* first = out + size.index(x, y);
+    if (misalignment(out) == misalignment(in)) {
+      store_aligned(first, four);
+    } else {
+      first[0] = four[0], first[1] = four[1], first[2] = four[2], first[3] = four[3];
+    }
   }
 };
 
@@ -40,7 +49,7 @@ struct Guarded {
   }
   __device__ void store(int x, int y, const float (&four)[4]) const {
     if (size.holds(x, y) && size.holds(x + 3, y) && misalignment(out + size.index(x, y)) == 0) {
-      return Unguarded{in, out, size}.store(x, y, four);
+      return store_aligned(out + size.index(x, y), four);
     }
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
@@ -92,23 +101,28 @@ __device__ __forceinline__ void make_patch(Memory memory, int left, int top,
         for (int i = 0; i < kPatchWidth; ++i)
           sums[row][i] += weights(dx, dy) * window[shift + i + dx];
       }
-      if (dy == Radius) memory.store(left - shear<Skew>(row), top + row, sums[row]);
     }
+  }
+#pragma unroll
+  for (int row = 0; row < kPatchHeight; ++row) {
+    memory.store(left - shear<Skew>(row), top + row, sums[row]);
   }
 }
 
-/// Each thread makes a patch. Only warps at the image's edges pay for guards.
+/// Each thread makes a patch, in a strip of the image that is `across` patches wide. Only warps at
+/// the image's edges pay for guards.
 template <int Radius, int Skew>
 __global__ void __launch_bounds__(kPatchThreads, Radius <= 3 ? 6 : 4)
     convolve_patches(const float* __restrict__ in, float* __restrict__ out, Size size,
-                     Weights<Radius> weights) {
-  const int left = (blockIdx.x * blockDim.x + threadIdx.x) * kPatchWidth - misalignment(out);
-  const int top = (blockIdx.y * blockDim.y + threadIdx.y) * kPatchHeight;
+                     unsigned across, Weights<Radius> weights) {
+  const unsigned patch = blockIdx.y * kPatchThreads + threadIdx.x;
+  const int left = (blockIdx.x * across + patch % across) * kPatchWidth - misalignment(in);
+  const int top = patch / across * kPatchHeight;
   constexpr int kReach = Window<Radius, Skew>::kReach;
-  const bool aligned = size.width % 4 == Skew && misalignment(in) == misalignment(out);
   const bool inside = size.holds(left - kReach - 3, top - Radius) &&
                       size.holds(left + kPatchWidth - 1 + kReach, top + kPatchHeight - 1 + Radius);
 
+  const bool aligned = size.width % 4 == Skew;
   if (__all_sync(0xffffffff, aligned && inside)) {  // A warp that parted would run both.
     make_patch<Radius, Skew>(Unguarded{in, out, size}, left, top, weights);
   } else if (top < size.height) {
@@ -120,10 +134,12 @@ template <int Radius, int Skew = 0>
 void launch_patches(const float* in, float* out, Size size, const Filter& filter) {
   if (size.pixels() == 0) return;
   // Rows that move left need patches past the right edge to finish them.
-  const Size covered{size.width + misalignment(out) + (Skew == 0 ? 0 : 3), size.height};
-  int across = 32;  // In a narrow image, a warp takes several rows of patches.
-  while (across / 2 * kPatchWidth >= covered.width) across /= 2;
-  const dim3 block(across, kPatchThreads / across);
-  const dim3 grid = grid_over(covered, block.x * kPatchWidth, block.y * kPatchHeight);
-  convolve_patches<Radius, Skew><<<grid, block>>>(in, out, size, Weights<Radius>(filter));
+  const int wide = book::ceil_div(size.width + misalignment(in) + (Skew == 0 ? 0 : 3), kPatchWidth);
+  const int high = book::ceil_div(size.height, kPatchHeight);
+  // Equal strips, at most a warp wide unless the image is too short to fill a block that way.
+  const int strips = book::ceil_div(wide, std::max(32, kPatchThreads / high));
+  const int across = book::ceil_div(wide, strips);
+  const dim3 grid(strips, book::ceil_div(across * high, kPatchThreads));
+  convolve_patches<Radius, Skew>
+      <<<grid, kPatchThreads>>>(in, out, size, across, Weights<Radius>(filter));
 }

@@ -60,6 +60,7 @@ TEST_CASE("every step is right on empty, thin and awkward images") {
     for (const int length : {0, 1, 2, 31, 32, 33, 257}) {
       check_ladder(length, 3, radius);
       check_ladder(5, length, radius);
+      check_ladder(length, 1, radius);
     }
   }
 }
@@ -80,6 +81,12 @@ TEST_CASE("every step is right on unaligned images of random shapes") {
   for (int i = 0; i < 16; ++i) check_ladder(widths[i], heights[i], 1 + i % 3, i / 4, i % 4);
   check_ladder(270, 12, 2, 1, 2);
   check_ladder(127, 70, 1, 3, 3);  // The shift alone pushes this one into a second block.
+}
+
+TEST_CASE("every step is right where strips of patches are uneven, or wider than a warp") {
+  check_ladder(131, 37, 1, 2, 1);
+  check_ladder(601, 3, 2);
+  check_ladder(515, 9, 1, 1, 0);
 }
 
 TEST_CASE("a plate's smoothest pattern keeps its shape, and fades at the rate that theory gives") {
@@ -117,6 +124,18 @@ TEST_CASE("sheared patches keep wide loads at an odd width, and their arrays sta
                       CHECK(c.global_loads.bytes > 7 * c.global_loads.accesses);
                       CHECK(c.local_loads.accesses == 0);
                     });
+}
+
+TEST_CASE("every step is right on each side of the choice by shape" *
+          doctest::test_suite("large")) {
+  if (book::skipped_without_gpu(std::size_t{1} << 28)) return;
+  for (const int more : {0, 1}) {
+    check_ladder(1000, 800 + more, 1, 1, 2);
+    check_ladder(25 + more, 40'001, 1);
+    check_ladder(kMaxSide, 1 + more, 2);
+    check_ladder(127 + 2 * more, 2'203, 3);
+  }
+  check_ladder(2, kMaxSide, 3, 3, 0);
 }
 
 TEST_CASE("every step is right past 2^31 pixels" * doctest::test_suite("large")) {
