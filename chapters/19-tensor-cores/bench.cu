@@ -108,7 +108,7 @@ void time_case(book::Record& record, const book::Cublas& cublas, const char* typ
   const std::vector<Step<T>> steps = ladder<T>();
   const int count = steps.size();
   for (int i = std::max(0, count - test.steps); i < count; ++i) {
-    add(steps[i].name, i == 0 ? "plain" : "book", steps[i], /*twice=*/i + 1 == count);
+    add(steps[i].name.c_str(), i == 0 ? "plain" : "book", steps[i], /*twice=*/i + 1 == count);
   }
   if (!is_main) return;
   if constexpr (std::is_same_v<T, float>) {
@@ -123,15 +123,25 @@ void time_case(book::Record& record, const book::Cublas& cublas, const char* typ
   }
 }
 
-constexpr Case kCases[] = {
-    {"4096", {4096, 4096, 4096}, kAll}, {"3000", {3000, 3000, 3000}, 2},
-    {"small", {256, 256, 256}},         {"medium", {1504, 1200, 2000}},
-    {"odd", {1001, 1003, 999}},         {"unaligned", {2048, 2048, 2048}, 1, 1},
-    {"tall", {100'000, 64, 72}},        {"wide", {24, 512, 65'536}},
-    {"deep", {128, 32'768, 128}},       {"shallow", {4096, 40, 4096}},
-    {"thin", {500'000, 12, 16}},        {"flat", {32, 32, 500'000}},
-    {"narrow", {1'000'000, 8, 24}},     {"ragged", {31, 31, 500'001}},
-    {"vector", {1, 1024, 512}}};
+constexpr Case kCases[] = {{"4096", {4096, 4096, 4096}, kAll},
+                           {"3000", {3000, 3000, 3000}, 2},
+                           {"small", {256, 256, 256}},
+                           {"medium", {1504, 1200, 2000}},
+                           {"odd", {1001, 1003, 999}},
+                           {"unaligned", {2048, 2048, 2048}, 1, 1},
+                           {"tall", {100'000, 64, 72}},
+                           {"wide", {24, 512, 65'536}},
+                           {"deep", {128, 32'768, 128}},
+                           {"shallow", {4096, 40, 4096}},
+                           {"thin", {500'000, 12, 16}},
+                           {"flat", {32, 32, 500'000}},
+                           {"narrow", {1'000'000, 8, 24}},
+                           {"ragged", {31, 31, 500'001}},
+                           {"vector", {1, 1024, 512}},
+                           {"column", {5867, 2231, 1}},
+                           {"tiny", {7, 7, 7}},
+                           {"odd shallow", {4095, 72, 4095}},
+                           {"few rows", {136, 5000, 9000}}};
 
 }  // namespace
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -8,14 +10,14 @@
 #include "split.cuh"
 #include "tiles.cuh"
 #ifndef CUDA_SIMULATOR
-#include "floats.cuh"
+#include "choice.cuh"
 #include "warpgroups.cuh"
 #endif
 
 template <typename T>
 struct Step {
-  const char* name;
-  void (*launch)(Product<T>);
+  std::string name;
+  std::function<void(Product<T>)> launch;
 
   /// Any side may be zero.
   void operator()(const Product<T>& product) const {
@@ -49,13 +51,13 @@ std::vector<Step<T>> ladder() {
   if (book::why_no_hopper() != nullptr) return steps;
   if constexpr (std::is_same_v<T, float>) {
     steps.push_back({"two halves, wgmma", launch_two_halves});
-    steps.push_back({"three bf16", launch_three_bf16});
+    steps.push_back({"three bf16", launch_best<float>});
   } else {
     steps.push_back({"warpgroups", launch_warpgroups<T>});
     steps.push_back({"producer", launch_single_blocks<T, false, false>});
     steps.push_back({"stores by boxes", launch_single_blocks<T, true, false>});
     steps.push_back({"resident blocks", launch_single_blocks<T, true, true>});
-    steps.push_back({"clusters", launch_clusters<T>});
+    steps.push_back({"clusters", launch_best<T>});
   }
 #endif
   return steps;

@@ -37,7 +37,7 @@ int run(Shape shape, const char* type) {
     const std::vector<T> all = c.to_host();
     std::vector<float> got(exact.size());
     for (int i = 0; i < 2000; ++i) got[i] = all[sampled(shape, i)];
-    report.step(step.name, compare_to(got, exact), [&] { step(product); });
+    report.step(step.name.c_str(), compare_to(got, exact), [&] { step(product); });
     worst = std::max(worst, relative_error(got, exact));
   }
   std::printf("relative error against double, on 2,000 samples: at most %.1e\n\n", worst);

@@ -8,6 +8,20 @@ struct alignas(1024) Outbox {
   unsigned char boxes[2][16 * kBoxWidth * 2];
 };
 
+/// Does the TMA's work where the rows of C are not aligned: a warp stores half a row at a time.
+template <typename T>
+__device__ void copy_box(const unsigned char* bytes, Matrix<T> c, int top, int left) {
+  const int lane = threadIdx.x % 32, rows = min(16, c.rows - top), room = c.columns - left - lane;
+  T* to = c.at(top, left + lane);
+#pragma unroll 4
+  for (int row = 0; row < rows; ++row, to += c.columns) {
+    const T first = *reinterpret_cast<const T*>(bytes + book::swizzled(row, 2 * lane));
+    const T second = *reinterpret_cast<const T*>(bytes + book::swizzled(row, 2 * lane + 64));
+    if (room > 0) to[0] = first;
+    if (room > 32) to[32] = second;
+  }
+}
+
 /// A warp's finished results, rounded to 16 bits. They wait in registers while its next task runs.
 template <int Columns>
 struct Finished {
@@ -25,8 +39,9 @@ struct Finished {
     left = new_left;
   }
 
-  /// Lays out one box of the results in shared memory, and hands it to the TMA.
-  __device__ void send(int box, Outbox& outbox, const CUtensorMap& c) {
+  /// Lays out one box of the results in shared memory, and hands it to the TMA if C has a map.
+  template <typename T>
+  __device__ void send(int box, Outbox& outbox, const CUtensorMap* map, Matrix<T> c) {
     if (top < 0) return;
     const int lane = threadIdx.x % 32;
     unsigned char* bytes = outbox.boxes[sent++ % 2];
@@ -39,6 +54,7 @@ struct Finished {
     }
     book::fence_shared();
     __syncwarp();
-    if (book::elected()) book::store_box(c, {top, left + box * kBoxWidth}, bytes);
+    if (map == nullptr) return copy_box(bytes, c, top, left + box * kBoxWidth);
+    if (book::elected()) book::store_box(*map, {top, left + box * kBoxWidth}, bytes);
   }
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "outbox.cuh"
+#include "parts.cuh"
 #include "ring.cuh"
 #include "schedule.cuh"
 
@@ -10,9 +11,9 @@ template <typename Out, typename Finish>
 struct Job {
   CUtensorMap map_of_c;
   Schedule schedule;
-  Matrix<Out> c;
-  float* partial;  // Where the parts' results go, if there are several.
-  bool by_boxes;   // Whether results leave through an Outbox.
+  Results<Out> results;
+  bool by_outbox;  // Whether results leave through an Outbox.
+  bool has_map;    // Whether the TMA can take them from there.
   Finish finish;
 };
 
@@ -22,12 +23,13 @@ struct Shared {
   Ring<S, Cluster> ring;
 };
 
-/// Calls `work` for each of this block's tasks. The blocks of a cluster lie one above the other.
+/// Calls `work` for each of this block's tasks.
 template <typename S, int Cluster, typename Work>
 __device__ void for_each_task(const Schedule& schedule, Work work) {
   for (int i = blockIdx.x / Cluster; i < schedule.count(); i += gridDim.x / Cluster) {
-    Task task = schedule.task<S::kRows * Cluster, S::kColumns>(i);
-    task.top += blockIdx.x % Cluster * S::kRows;
+    Task task = schedule.task<S::kRows * high(Cluster), S::kColumns * wide(Cluster)>(i);
+    task.top = min(task.top + int(blockIdx.x % high(Cluster) * S::kRows), schedule.last_top);
+    task.left = min(task.left + int(blockIdx.x % Cluster / 2 * S::kColumns), schedule.last_left);
     work(task);
   }
 }
@@ -48,7 +50,9 @@ template <typename S, int Cluster, typename Out, typename Finish>
 __device__ void run_consumer(Shared<S, Cluster>& shared, const Job<Out, Finish>& job, int band) {
   const int warp = band * 4 + __shfl_sync(0xffffffff, threadIdx.x / 32 % 4, 0);
   Finished<S::kColumns> finished;
-  const auto send = [&](int box) { finished.send(box, shared.outboxes[warp], job.map_of_c); };
+  const auto send = [&](int box) {
+    finished.send(box, shared.outboxes[warp], job.has_map ? &job.map_of_c : nullptr, job.results.c);
+  };
   unsigned turn = 0;
   for_each_task<S, Cluster>(job.schedule, [&](Task task) {
     float sums[S::kColumns / 2];
@@ -60,17 +64,16 @@ __device__ void run_consumer(Shared<S, Cluster>& shared, const Job<Out, Finish>&
     const int top = task.top + band * kBand;
 #pragma unroll
     for (int i = 0; i < S::kColumns / 2; ++i) {
-      sums[i] = job.finish(sums[i], min(top + book::row_of_sum(i), job.c.rows - 1),
-                           min(task.left + book::column_of_sum(i), job.c.columns - 1));
+      sums[i] = job.finish(sums[i], min(top + book::row_of_sum(i), job.results.c.rows - 1),
+                           min(task.left + book::column_of_sum(i), job.results.c.columns - 1));
     }
     if (job.schedule.parts > 1) {
-      float* part = job.partial + task.part * job.c.size();
-      store_directly(sums, Matrix<float>{part, job.c.rows, job.c.columns}, top, task.left);
-    } else if (!job.by_boxes) {
-      store_directly(sums, job.c, top, task.left);
+      store_directly(sums, job.results.of_part(task.part), top, task.left);
+    } else if (!job.by_outbox) {
+      store_directly(sums, job.results.c, top, task.left);
     }
     if constexpr (S::kPieces == 1) {
-      finished.template keep<Out>(sums, job.by_boxes ? task.top + 16 * warp : -1, task.left);
+      finished.template keep<Out>(sums, job.by_outbox ? task.top + 16 * warp : -1, task.left);
     }
   });
 #pragma unroll
@@ -95,7 +98,7 @@ __global__ void __launch_bounds__(book::kWarpgroup + kConsumerThreads<S>, 1)
     Cluster == 1 ? __syncthreads() : book::meet_cluster();
     book::wait_for_earlier_kernels();
 
-    constexpr bool kShortOfRegisters = S::kColumns > 128;
+    constexpr bool kShortOfRegisters = S::kRows == 128 && S::kColumns > 128;
     const int warpgroup = book::warpgroup_index();
     if (warpgroup == 0) {
       if constexpr (kShortOfRegisters) book::shrink_registers<40>();

@@ -1,7 +1,6 @@
 // Hopper only. Which tile of C a block takes next, and which values of k.
 #pragma once
 
-#include "book/hopper.h"
 #include "product.cuh"
 
 /// One block's task: a tile of C, summed over `steps` stages from `first_step`.
@@ -15,6 +14,10 @@ constexpr int kStripRows = 2048;
 struct Schedule {
   unsigned down, across;  // How many tiles cover C. A cluster's blocks count as one tile.
   unsigned steps, parts;  // The stages along k, and the parts into which they are cut.
+
+  // The TMA is slow beyond an edge, so the last tiles step back to here. Where they overlap their
+  // neighbours, both write the same values.
+  int last_top, last_left;
 
   __host__ __device__ int count() const { return down * across * parts; }
 
@@ -36,15 +39,3 @@ struct Schedule {
     return task;
   }
 };
-
-/// Adds up the parts' results, which lie one after another. The order is fixed, and so is the sum.
-template <typename Out>
-__global__ void add_parts(Matrix<float> partial, int parts, Out* c) {
-  if constexpr (book::kHopperCode) book::wait_for_earlier_kernels();
-  const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i >= partial.size()) return;
-  float sum = 0;
-#pragma unroll 16
-  for (int part = 0; part < parts; ++part) sum += partial.at(0, 0, part)[i];
-  c[i] = Out(sum);
-}

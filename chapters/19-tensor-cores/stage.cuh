@@ -2,6 +2,8 @@
 // and the wgmma instructions that multiply them.
 #pragma once
 
+#include <algorithm>
+
 #include "book/hopper.h"
 #include "product.cuh"
 
@@ -21,16 +23,25 @@ struct alignas(1024) Stage {
 
 struct Maps {
   CUtensorMap a, b;
+  int bytes;  // That arrive in a stage.
 };
 
-template <typename S, typename T>
+/// A cluster is one block, or two one above the other, or a square of four.
+__host__ __device__ constexpr int high(int cluster) { return cluster == 1 ? 1 : 2; }
+__host__ __device__ constexpr int wide(int cluster) { return cluster / high(cluster); }
+
+template <typename S, int Cluster = 1, typename T>
 Maps maps_for(Operands<T> operands) {
   const auto map = [](Matrix<const T> of, int box_rows, int box_columns) {
     const std::size_t pitch = of.columns;
     return book::tensor_map<T>({of.data, of.rows, of.columns, pitch, S::kPieces}, box_rows,
                                box_columns);
   };
-  return {map(operands.a, S::kRows, S::kDepth), map(operands.b, S::kDepth, kBoxWidth)};
+  // Rows beyond A would take the TMA long to fill with zeros, and reach only rows beyond C.
+  const int rows = Cluster == 1 ? std::min(S::kRows, operands.a.rows) : S::kRows;
+  const int unused = (S::kRows - rows) * S::kDepth * S::kPieces * sizeof(T);
+  return {map(operands.a, rows / wide(Cluster), S::kDepth),
+          map(operands.b, S::kDepth / high(Cluster), kBoxWidth), int{sizeof(S)} - unused};
 }
 
 /// Whether the TMA can reach a matrix as it is: each row must start at a multiple of 16.
@@ -39,26 +50,31 @@ bool fits_boxes(Matrix<T> matrix) {
   return matrix.columns * sizeof(T) % 16 == 0 && aligned(matrix.data, 16);
 }
 
-/// One thread orders a whole stage. The blocks of a cluster have the same `left`, so each orders
-/// only its share of B, for all of them.
+/// Loads a box for this block alone, or for those of the cluster whose bits are set in `blocks`.
+template <int Receivers>
+__device__ void order_box(void* to, const CUtensorMap& map, book::Corner from, book::Barrier& full,
+                          int blocks) {
+  Receivers == 1 ? book::load_box(to, map, from, full)
+                 : book::multicast_box(to, map, from, full, blocks);
+}
+
+/// One thread orders a whole stage. Blocks one above the other need the same B, and blocks side by
+/// side the same A, so each orders only its share of the rows, for both.
 template <int Cluster = 1, typename S>
 __device__ void order_stage(S& stage, const Maps& maps, int top, int left, int step,
                             book::Barrier& full) {
-  constexpr int kShare = book::ceil_div(S::kBoxes, Cluster);
-  const int i = step * S::kDepth;
-  full.arrive_and_expect(sizeof(S));
+  const int y = blockIdx.x % high(Cluster), x = blockIdx.x % Cluster / 2, i = step * S::kDepth;
+  const int row_of_a = x * S::kRows / 2, row_of_b = y * S::kDepth / 2;
+  full.arrive_and_expect(maps.bytes);
 #pragma unroll
   for (int piece = 0; piece < S::kPieces; ++piece) {
-    book::load_box(stage.a[piece], maps.a, {top, i, piece}, full);
+    order_box<wide(Cluster)>(stage.a[piece] + row_of_a * S::kDepth, maps.a,
+                             {top + row_of_a, i, piece}, full, 0b0101 << y);
 #pragma unroll
-    for (int mine = 0; mine < kShare; ++mine) {
-      const int box = blockIdx.x % Cluster * kShare + mine;
-      const book::Corner corner{i, left + box * kBoxWidth, piece};
-      if constexpr (Cluster == 1) {
-        book::load_box(stage.b[piece][box], maps.b, corner, full);
-      } else if (box < S::kBoxes) {
-        book::multicast_box(stage.b[piece][box], maps.b, corner, full, (1 << Cluster) - 1);
-      }
+    for (int box = 0; box < S::kBoxes; ++box) {
+      order_box<high(Cluster)>(stage.b[piece][box] + row_of_b * kBoxWidth, maps.b,
+                               {i + row_of_b, left + box * kBoxWidth, piece}, full,
+                               0b0011 << 2 * x);
     }
   }
 }

@@ -5,9 +5,7 @@
 
 #include "book/testing.h"
 #include "ladder.cuh"
-#include "ragged.cuh"
 #include "reference.cuh"
-#include "vector.cuh"
 
 namespace {
 
@@ -52,7 +50,7 @@ void check_steps(const std::vector<Step<T>>& steps, const Values& a, const Value
   INFO(shape.m, " x ", shape.k, " x ", shape.n, ", shift = ", shift);
   const std::vector<Exact> exact = exact_product<T>(a, b, shape);
   for (const Step<T>& step : steps) {
-    INFO(std::string(step.name));
+    INFO(step.name);
     book::expect_right(compare_to(multiply(step, a, b, shape, shift), exact));
   }
 }
@@ -69,6 +67,28 @@ bool type_skipped() {
 }
 
 bool hopper_skipped() { return book::skipped(book::why_no_hopper(), book::why_no_hopper()); }
+
+/// Each way among which Hopper's last step chooses, with k cut into `parts`. Elsewhere, none.
+template <typename T>
+std::vector<Step<T>> every_way([[maybe_unused]] int parts) {
+  std::vector<Step<T>> steps;
+#ifndef CUDA_SIMULATOR
+  if (book::why_no_hopper() != nullptr) return steps;
+  for (const Way<T>& way : ways<T>()) {
+    const std::string name = "kind " + std::to_string(int(way.kind)) + ", tile " +
+                             std::to_string(way.rows) + " x " + std::to_string(way.columns) +
+                             ", cluster " + std::to_string(way.cluster);
+    steps.push_back({name, [=](Product<T> product) { way.launch(product, parts); }});
+  }
+#endif
+  return steps;
+}
+
+std::vector<Step<float>> ladder_and_ways() {
+  std::vector<Step<float>> steps = ladder<float>();
+  for (const Step<float>& way : every_way<float>(1)) steps.push_back(way);
+  return steps;
+}
 
 /// True for an element of C that is not its exact sum. A and B hold hashed() values from -1 to 1.
 template <typename T>
@@ -96,7 +116,7 @@ void check_on_device(const std::vector<Step<T>>& steps, Shape shape) {
   book::fill_hashed(a.data(), m * k, -1, 1);
   book::fill_hashed(b.data(), k * n, -1, 1);
   for (const Step<T>& step : steps) {
-    INFO(std::string(step.name));
+    INFO(step.name);
     c.fill_bytes(book::kPoison);
     step({a.data(), b.data(), c.data(), shape, {scratch.data()}});
     CHECK(book::sum_on_device(m * n, IsWrong<T>{c.data(), shape}) == 0);
@@ -139,7 +159,7 @@ TEST_CASE("a long sum of positive terms errs less than a float loop does") {
   }
   const std::vector<Exact> exact = exact_product<float>(a, b, kShape);
   for (const Step<float>& step : ladder<float>()) {
-    INFO(std::string(step.name));
+    INFO(step.name);
     CHECK(relative_error(multiply(step, a, b, kShape), exact) < relative_error(loop, exact));
   }
 }
@@ -155,7 +175,7 @@ TEST_CASE("each row of A and each column of B may have a size of its own") {
 TEST_CASE("the largest floats do not round up to infinity") {
   Values a(2 * 40, FLT_MAX), b = random_values(40 * 3, 1);
   for (float& value : b) value /= 64;
-  check_steps(ladder<float>(), a, b, {2, 40, 3});
+  check_steps(ladder_and_ways(), a, b, {2, 40, 3});
 }
 
 TEST_CASE("scaled halves reach the smallest floats") {
@@ -165,79 +185,84 @@ TEST_CASE("scaled halves reach the smallest floats") {
 
 TEST_CASE("infinities and NaN come out as they do from float arithmetic") {
   const Values values = {INFINITY, -INFINITY, NAN, 0, 1, -1.0000001f, 0.99999f, 1e-10f};
-  for (const Step<float>& step : ladder<float>()) {
-    INFO(std::string(step.name));
-    // "three bf16" splits the smaller size on arrival, and the larger in a pass of its own.
-    for (const int side : {8, book::kSimulated ? 16 : 2048}) {
-      constexpr int kDepth = 40;
-      Values a(side * kDepth), b(kDepth * side);
-      for (int i = 0; i < 8; ++i) a[i * kDepth + 5] = b[5 * side + i] = values[i];
-      const Values c = multiply(step, a, b, {side, kDepth, side});
-      for (int i = 0; i < 64; ++i) {
-        const float got = c[i / 8 * side + i % 8], expected = values[i / 8] * values[i % 8];
-        INFO(values[i / 8], " * ", values[i % 8], " gave ", got);
-        CHECK(std::isnan(got) == std::isnan(expected));
-        if (std::isinf(expected)) CHECK(got == expected);
-        if (std::isfinite(expected)) CHECK(got == doctest::Approx(expected).scale(1e-30));
-      }
+  constexpr int kDepth = 40;
+  Values a(8 * kDepth), b(kDepth * 8);
+  for (int i = 0; i < 8; ++i) a[i * kDepth + 5] = b[5 * 8 + i] = values[i];
+  for (const Step<float>& step : ladder_and_ways()) {
+    INFO(step.name);
+    const Values c = multiply(step, a, b, {8, kDepth, 8});
+    for (int i = 0; i < 64; ++i) {
+      const float got = c[i], expected = values[i / 8] * values[i % 8];
+      INFO(values[i / 8], " * ", values[i % 8], " gave ", got);
+      CHECK(std::isnan(got) == std::isnan(expected));
+      if (std::isinf(expected)) CHECK(got == expected);
+      if (std::isfinite(expected)) CHECK(got == doctest::Approx(expected).scale(1e-30));
     }
   }
 }
 
 TEST_CASE("three bf16 pieces let the sizes differ within a row") {
   if (hopper_skipped()) return;
-  for (const int side : {50, 1400}) {
-    constexpr int kDepth = 41;
-    Values a = random_values(side * kDepth, 1, 0.5f), b = random_values(kDepth * side, 2, 0.5f);
-    for (int i = 0; i < side * kDepth; ++i) {
-      a[i] = std::ldexp(a[i], i % kDepth * 5 - 100);
-      b[i] = std::ldexp(b[i], 100 - i / side * 5);
-    }
-    check_steps<float>({ladder<float>().back()}, a, b, {side, kDepth, side});
+  constexpr int kSide = 50, kDepth = 41;
+  Values a = random_values(kSide * kDepth, 1, 0.5f), b = random_values(kDepth * kSide, 2, 0.5f);
+  for (int i = 0; i < kSide * kDepth; ++i) {
+    a[i] = std::ldexp(a[i], i % kDepth * 5 - 100);
+    b[i] = std::ldexp(b[i], 100 - i / kSide * 5);
   }
+  check_steps(every_way<float>(1), a, b, {kSide, kDepth, kSide});
 }
 
-TEST_CASE_TEMPLATE("Hopper's last step is right with each tile, and in parts", T, Bf16, float) {
+TEST_CASE_TEMPLATE("each of Hopper's ways is right, with k whole and in parts", T, Half, Bf16,
+                   float) {
   if (hopper_skipped()) return;
-  constexpr Shape kShapes[] = {{72, 3000, 40},   {130, 1100, 120}, {60, 40, 9000},
-                               {17'001, 40, 40}, {1300, 40, 1304}, {1530, 40, 1528},
-                               {1700, 40, 2040}};
-  for (const Shape shape : kShapes) check_on_device<T>({ladder<T>().back()}, shape);
-}
-
-TEST_CASE_TEMPLATE("the kernel for ragged products is right with each tile", T, Half, float) {
-  const Step<T> ragged = {"ragged", [](Product<T> product) { launch_ragged(product); }};
-  for (const Shape shape : {Shape{63, 37, 127}, {31, 13, 300}, {130, 16, 63}, {300, 33, 31}}) {
+  // Rows that allow loads of 4, 2 and 1 elements, in matrices larger and smaller than a tile.
+  for (const Shape shape : {Shape{261, 72, 264}, {37, 70, 258}, {131, 33, 51}}) {
     const Values a = random_values(shape.m * shape.k, 1), b = random_values(shape.k * shape.n, 2);
-    for (const int shift : {0, 1}) check_steps<T>({ragged}, a, b, shape, shift);
+    check_steps(every_way<T>(1), a, b, shape);
   }
+  const Values a = random_values(20 * 600, 3), b = random_values(600 * 24, 4);
+  for (const int shift : {0, 1}) check_steps(every_way<T>(3), a, b, {20, 600, 24}, shift);
 }
 
-TEST_CASE_TEMPLATE("the kernel for vectors is right on rows and columns", T, Half, float) {
-  const Step<T> vector = {"vector", [](Product<T> product) { launch_vector(product); }};
-  for (const Shape shape : {Shape{1, 1, 1}, {70, 9, 1}, {5, 4099, 1}, {1, 2053, 9}, {1, 5, 4099}}) {
-    const Values a = random_values(shape.m * shape.k, 1), b = random_values(shape.k * shape.n, 2);
-    check_steps<T>({vector}, a, b, shape, 1);
-  }
-}
-
-TEST_CASE_TEMPLATE("Hopper's last step is right on thin shapes", T, Bf16, float) {
+TEST_CASE_TEMPLATE("Hopper's last step is right on rows and columns", T, Half, Bf16, float) {
   if (hopper_skipped()) return;
-  constexpr Shape kShapes[] = {{70, 8, 264},    {70, 8, 263},    {70, 7, 264},   {70, 7, 263},
-                               {9, 16, 32'008}, {48'001, 24, 3}, {3, 200, 2004}, {2, 131, 2001},
-                               {37, 300, 1},    {1, 300, 37}};
+  constexpr Shape kShapes[] = {{70, 8, 1},     {37, 300, 1}, {3, 70'004, 1},
+                               {1, 5, 20'004}, {1, 300, 36}, {1, 20'011, 12}};
   for (const Shape shape : kShapes) {
     const Values a = random_values(shape.m * shape.k, 1), b = random_values(shape.k * shape.n, 2);
-    for (const int shift : {0, 1}) check_steps<T>({ladder<T>().back()}, a, b, shape, shift);
+    for (const int shift : {0, 1, 2}) check_steps<T>({ladder<T>().back()}, a, b, shape, shift);
   }
+}
+
+TEST_CASE_TEMPLATE("Hopper's last step is right on random shapes of every proportion" *
+                       doctest::test_suite("large"),
+                   T, Bf16, float) {
+  if (hopper_skipped()) return;
+  const Values powers = book::random_vector<float>(600, 0, 17, sizeof(T));
+  for (int i = 0; i < 600; i += 3) {
+    const auto side = [&](int j, int unit) {
+      return book::ceil_div(int(std::exp2(powers[i + j])), unit) * unit;
+    };
+    const Shape shape{side(0, 1), side(1, 1 << i % 4), side(2, 1 << i % 4)};
+    if (powers[i] + powers[i + 1] + powers[i + 2] < 28)
+      check_on_device<T>({ladder<T>().back()}, shape);
+  }
+}
+
+TEST_CASE_TEMPLATE("each of Hopper's ways is right with many tasks for a block" *
+                       doctest::test_suite("large"),
+                   T, Bf16, float) {
+  if (hopper_skipped()) return;
+  for (const int n : {3000, 3001}) check_on_device(every_way<T>(1), {2500, 136, n});
 }
 
 TEST_CASE_TEMPLATE("every step is right on large and on very thin matrices" *
                        doctest::test_suite("large"),
                    T, Half, float) {
-  constexpr Shape kShapes[] = {{2500, 1100, 3000},  {3000, 520, 3000},  {4000, 1032, 4040},
-                               {1027, 4099, 1025},  {520, 16'384, 520}, {3'000'001, 3, 5},
-                               {5, 3, 3'000'001},   {3, 300'007, 5},    {46'400, 2, 46'408},
-                               {4'200'000, 512, 1}, {1, 512, 4'200'000}};
+  constexpr Shape kShapes[] = {{2500, 1100, 3000},  {3000, 520, 3000},   {4000, 1032, 4040},
+                               {1027, 4099, 1025},  {520, 16'384, 520},  {3'000'001, 3, 5},
+                               {5, 3, 3'000'001},   {3, 300'007, 5},     {46'400, 2, 46'408},
+                               {4'200'000, 512, 1}, {1, 512, 4'200'000}, {4'200'000, 512, 3},
+                               {3, 512, 4'200'000}};
   for (const Shape shape : kShapes) check_on_device(ladder<T>(), shape);
 }

@@ -1,58 +1,86 @@
-// Where C is one row or one column, nothing is used twice, and several threads sum each element.
+// Hopper only. Where C is one row or one column, no element of the larger operand is used twice,
+// and tensor cores have nothing to offer.
 #pragma once
 
 #include <algorithm>
+#include <array>
 
-#include "repack.cuh"
+#include "parts.cuh"
+#include "share.cuh"
 
-/// `threadIdx.x` runs along the rows of the larger operand: along k if C is a `Column`, and along
-/// C if it is a row. The number of threads along k is a power of two.
-template <typename T, bool Column>
-__global__ void multiply_vector(Operands<T> operands, Matrix<T> c) {
-  __shared__ float sums[1024];
-  const auto [a, b] = operands;
-  const int parts = Column ? blockDim.x : blockDim.y, part = Column ? threadIdx.x : threadIdx.y;
-  const int element =
-      Column ? blockIdx.x * blockDim.y + threadIdx.y : blockIdx.x * blockDim.x + threadIdx.x;
-  const int end = element < c.size() ? a.columns : 0;
-
-  float sum = 0;
-#pragma unroll 8
-  for (int i = part; i < end; i += parts) {
-    const float from_a = *a.at(Column ? element : 0, i);
-    sum += from_a * float(Column ? b.data[i] : *b.at(i, element));
-  }
-  float* mine = &sums[threadIdx.y * blockDim.x + threadIdx.x];
-  for (int gap = parts / 2; gap > 0; gap /= 2) {
-    if (gap <= part && part < 2 * gap) *mine = sum;
-    __syncthreads();
-    if (part < gap) sum += mine[Column ? gap : gap * blockDim.x];
-  }
-  if (part == 0 && end > 0) c.data[element] = T(sum);
-}
-
-/// The first power of two from `least` that reaches `wanted`, or else `most`.
-inline int power_of_two(int wanted, int least, int most) {
-  while (least < std::min(wanted, most)) least *= 2;
-  return least;
-}
-
-/// Whether C is a vector, and long enough to keep the GPU busy with k whole.
-inline bool is_vector(Shape shape) {
-  return std::min(shape.m, shape.n) == 1 && shape.k / 4 <= std::max({shape.m, shape.n, 2048});
-}
-
+/// How many loads of each operand a thread has registers for.
 template <typename T>
+__host__ __device__ constexpr int batch_of(bool column, int width) {
+  if (width * sizeof(T) <= 4) return 16;
+  return column && width * sizeof(T) == 16 ? 4 : 8;
+}
+
+/// `threadIdx.x` runs along the rows of the larger operand, `Width` elements to a thread: along k
+/// if C is a `Column`, and along C if it is a row. Each row of the grid sums `part` values of k.
+template <bool Column, int Width, typename T>
+__global__ void __launch_bounds__(kMostThreads, 1)
+    multiply_vector(Operands<T> operands, Results<T> results, int part) {
+  constexpr int kTerms = Column ? Width : 1, kSums = Width / kTerms;
+  constexpr int kBatch = batch_of<T>(Column, Width);
+  const auto [a, b] = operands;
+  const int row = Column ? blockIdx.x * blockDim.y + threadIdx.y : 0;
+  const int column = Column ? 0 : (blockIdx.x * blockDim.x + threadIdx.x) * Width;
+  const int place = (Column ? threadIdx.x : threadIdx.y) * kTerms, first = blockIdx.y * part;
+  const int apart = (Column ? blockDim.x : blockDim.y) * kTerms;
+  const bool inside = results.c.has(row, column);
+  const T *next_a = a.at(row, first) + place, *next_b = b.at(first, column);
+  next_b += std::size_t(place) * b.columns;
+  if constexpr (book::kHopperCode) book::wait_for_earlier_kernels();
+
+  Run<float, kSums> sums{};
+  for (int to_do = inside ? min(part, a.columns - first) - place : 0; to_do > 0;) {
+    Loaded<T, kTerms> from_a[kBatch];
+    Loaded<T, Width> from_b[kBatch];
+#pragma unroll
+    for (int i = 0; i < kBatch; ++i, to_do -= apart) {  // All the loads first: they wait together.
+      from_a[i].load(next_a, to_do > 0);
+      from_b[i].load(next_b, to_do > 0);
+      next_a += apart;
+      next_b += std::size_t(apart) * b.columns;
+    }
+#pragma unroll
+    for (int i = 0; i < kBatch; ++i) {
+      for (int w = 0; w < Width; ++w) sums.at[w % kSums] += from_a[i][w % kTerms] * from_b[i][w];
+    }
+  }
+  add_up<Column>(sums);
+  if (place > 0 || !inside) return;
+  if (results.parts == 1) return store_rounded(sums, results.c.at(row, column));
+  store_rounded(sums, results.of_part(blockIdx.y).at(row, column));
+}
+
+/// Gives each thread one batch of loads, or more if the GPU is full without. Only where too few
+/// blocks would take many batches is k cut into parts.
+template <bool Column, typename T>
 void launch_vector(const Product<T>& product) {
   const auto [m, k, n] = product.shape;
-  const Matrix<T> c{product.c, m, n};
-  if (n == 1) {
-    const int parts = power_of_two(k / 16, 4, 256);
-    const dim3 block(parts, 256 / parts);
-    multiply_vector<T, true><<<book::ceil_div(m, block.y), block>>>(operands_of(product), c);
-  } else {
-    const int width = power_of_two(n / 128, 8, 32);
-    const dim3 block(width, power_of_two(k / 16, 8, 1024 / width));
-    multiply_vector<T, false><<<book::ceil_div(n, width), block>>>(operands_of(product), c);
-  }
+  const int width = Column ? std::min(width_of(product.a, k), width_of(product.b, k))
+                           : std::min(width_of(product.b, n), width_of(product.c, n));
+  const int runs = Column ? m : n / width, units = multiprocessors(), full = units * kMostThreads;
+  const int batches = book::ceil_div(Column ? k / width : k, batch_of<T>(Column, width));
+
+  // A block has `along` threads for each of `across` runs of C. A short row gets few, large blocks.
+  int across = Column ? 1
+                      : power_of_two(book::ceil_div(runs, units),
+                                     std::min(16 / width, power_of_two(runs, 1, 16)), 32);
+  const bool few = !Column && runs <= across * units;
+  const int wanted = std::min(batches, std::max(32, full / runs));
+  const int along = power_of_two(wanted, 1, (few ? kMostThreads : 256) / across);
+  if (!few) across = 256 / along;
+
+  const int blocks = book::ceil_div(runs, across), rounds = book::ceil_div(batches, along);
+  const int room = std::max(1, full / (across * along) / blocks);
+  const int part = part_length(k, width, rounds > 3 ? std::min(rounds, room) : 1);
+  const Results<T> results = results_of(product, book::ceil_div(k, part));
+  const std::array kernels = {multiply_vector<Column, 1, T>, multiply_vector<Column, 2, T>,
+                              multiply_vector<Column, 4, T>};
+  const dim3 threads = Column ? dim3(along, across) : dim3(across, along);
+  launch_early(kernels[width / 2], {dim3(blocks, results.parts), threads}, operands_of(product),
+               results, part);
+  launch_add_parts(results);
 }

@@ -1,0 +1,84 @@
+// Hopper only. The kernels and tiles among which the last step of each ladder chooses.
+#pragma once
+
+#include <vector>
+
+#include "floats.cuh"
+#include "small_tiles.cuh"
+#include "split_on_arrival.cuh"
+
+/// What a kernel's work costs one block, in nanoseconds. These are fitted to times on an H100.
+struct Prices {
+  double start, slice, load, multiply_add, result;
+  double flaw;  // What each flaw in a row's alignment adds to a load, as a fraction.
+};
+
+constexpr Prices kSmallPrices{1200, 130, 0.024, 0.00023, 0.049, 0.57};
+constexpr Prices kPipelinePrices{2300, 31, 0.0056, 0.00017, 0.052, 0.65};
+constexpr Prices kSmallFloatPrices{1100, 120, 0.076, 0.0022, 0.061, 0.27};
+constexpr Prices kPiecesPrices{1500, 260, 0.037, 0.00056, 0.14, 0};
+constexpr Prices kArrivalPrices{2400, 140, 0.079, 0.0018, 0.16, 0.18};
+
+enum class Kind { kSmallTiles, kPipeline, kSplitOnArrival };
+
+/// A kernel, and the tile and slice that one of its blocks works on.
+template <typename T>
+struct Way {
+  Kind kind;
+  Prices prices;
+  int rows, columns, depth;
+  void (*launch)(Product<T>, int parts);
+  int cluster = 1;
+};
+
+template <typename T, int Rows, int Columns, int Depth>
+Way<T> small() {
+  return {Kind::kSmallTiles,
+          sizeof(T) == 4 ? kSmallFloatPrices : kSmallPrices,
+          Rows,
+          Columns,
+          Depth,
+          launch_small_tiles<SmallTile<T, Rows, Columns, Depth>>};
+}
+
+template <typename T, int Rows, int Columns, int Cluster>
+Way<T> piped() {
+  using S = Stage<T, Rows, Columns>;
+  return {Kind::kPipeline, kPipelinePrices, Rows, Columns, S::kDepth, launch_clusters<S, Cluster>,
+          Cluster};
+}
+
+template <typename T>
+const std::vector<Way<T>>& ways() {
+  static const std::vector<Way<T>> all = {
+      small<T, 256, 16, 16>(), small<T, 128, 32, 32>(),  small<T, 64, 16, 64>(),
+      small<T, 16, 256, 16>(), small<T, 32, 128, 32>(),  small<T, 16, 64, 64>(),
+      small<T, 16, 16, 256>(), small<T, 32, 32, 128>(),  small<T, 64, 64, 64>(),
+      small<T, 64, 128, 16>(), small<T, 128, 128, 32>(), piped<T, 128, 256, 2>(),
+      piped<T, 128, 192, 2>(), piped<T, 128, 192, 4>(),  piped<T, 128, 128, 1>(),
+      piped<T, 128, 128, 2>(), piped<T, 128, 128, 4>(),  piped<T, 128, 64, 1>(),
+      piped<T, 128, 64, 4>(),  piped<T, 192, 128, 1>(),  piped<T, 192, 128, 2>(),
+      small<T, 64, 32, 128>(), piped<T, 64, 192, 2>(),   piped<T, 64, 192, 4>(),
+      piped<T, 64, 128, 1>(),  piped<T, 64, 128, 2>(),   piped<T, 64, 128, 4>(),
+      piped<T, 64, 64, 1>(),   piped<T, 64, 64, 4>()};
+  return all;
+}
+
+template <>
+inline const std::vector<Way<float>>& ways() {
+  using T = float;
+  static const std::vector<Way<T>> all = {
+      small<T, 256, 16, 16>(),
+      small<T, 128, 32, 16>(),
+      small<T, 64, 16, 64>(),
+      small<T, 16, 256, 16>(),
+      small<T, 32, 128, 16>(),
+      small<T, 16, 64, 64>(),
+      small<T, 16, 16, 128>(),
+      small<T, 32, 32, 64>(),
+      small<T, 64, 64, 16>(),
+      small<T, 128, 128, 16>(),
+      {Kind::kSplitOnArrival, kArrivalPrices, 64, 64, 32, launch_split_on_arrival},
+      {Kind::kPipeline, kPiecesPrices, 128, 128, 32, launch_three_bf16}};
+  return all;
+}
