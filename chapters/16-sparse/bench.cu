@@ -183,6 +183,8 @@ int main() {
   time("small power law", {Pattern::kPowerLaw, 1 << 13, 1 << 13, 16 << 13});
   time("short rows", {Pattern::kEvenRows, 3'000'001, 3'000'001, 5 * 3'000'001});
   time("banded", {Pattern::kBanded, 1'000'003, 1'000'003, 27 * 1'000'003});
+  time("small banded", {Pattern::kBanded, 65'537, 65'537, 33 * 65'537});
+  time("wide band", {Pattern::kBanded, 65'537, 65'537, 257 * 65'537});
   time("one huge row", {Pattern::kHugeRow, 1 << 20, 1 << 20, 2 << 20});
   time("mostly empty rows", {Pattern::kScattered, 1 << 23, 1 << 20, 1 << 20});
   time("very wide", {Pattern::kEvenRows, 100, 5'000'000, 100 * 100'000});

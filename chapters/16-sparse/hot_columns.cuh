@@ -16,26 +16,31 @@ struct HotMemory {
 };
 
 /// Each block copies the elected elements of x into shared memory, and then takes share after
-/// share.
+/// share. Both forms are launched, and the one that the election did not choose returns at once.
+template <bool Table>
 __global__ void __launch_bounds__(kHotThreads, 1)
     multiply_hot_columns(Csr a, int shares, const int* first_row, const float* x, float* y,
                          Election election) {
+  if (Table != (*election.support >= election.quorum)) return;
   extern __shared__ HotMemory dynamic[];
   HotMemory& hot = dynamic[0];
+  if (Table) {
 #pragma unroll 8
-  for (unsigned slot = threadIdx.x; slot < kSlots; slot += kHotThreads) {
-    hot.elements[slot] = __ldg(election.elements + slot);
-    hot.tags[slot] = __ldg(election.winners + slot) % kTags;
+    for (unsigned slot = threadIdx.x; slot < kSlots; slot += kHotThreads) {
+      hot.elements[slot] = __ldg(election.elements + slot);
+      hot.tags[slot] = __ldg(election.winners + slot) % kTags;
+    }
+    __syncthreads();
   }
-  __syncthreads();
 
   const auto gather = [&](unsigned column) {
     const unsigned slot = column % kSlots;
-    return hot.tags[slot] == column / kSlots ? hot.elements[slot] : __ldg(x + column);
+    return Table && hot.tags[slot] == column / kSlots ? hot.elements[slot] : __ldg(x + column);
   };
   const int warp = threadIdx.x / kLanes;
-  for (int share = blockIdx.x * kHotWarps + warp; share < shares; share += gridDim.x * kHotWarps) {
-    multiply_share(a, find_share<kManyLoads>(a, share, first_row), gather, hot.products[warp], y);
+  for (int i = blockIdx.x * kHotWarps + warp; i < shares; i += gridDim.x * kHotWarps) {
+    const Share share = find_share<kManyLoads>(a, i, first_row);
+    add_unfinished(a, share, multiply_share(a, share, gather, hot.products[warp], y), y);
     __syncwarp();  // The next share overwrites the products.
   }
 }
@@ -45,25 +50,31 @@ inline bool table_fits(Csr a, const cudaDeviceProp& device) {
   return sizeof(HotMemory) <= device.sharedMemPerBlockOptin && a.columns / kSlots < kTags;
 }
 
-inline void launch_with_table(Csr a, const float* x, float* y, const Scratch& scratch) {
-  const int shares = count_shares<kManyLoads>(a);
-  const Election election = scratch.start_election();
-  mark_and_vote<<<book::ceil_div(shares + kLanes + election.voters, kBlockSize), kBlockSize>>>(
-      a, shares, scratch.first_row(), y, election);
+inline void launch_with_election(Csr a, const float* x, float* y, const Scratch& scratch,
+                                 Election election) {
+  const int shares = count_shares<kManyLoads>(a), team = team_for(shares);
+  const int voting_blocks = book::ceil_div(election.voters, kBlockSize);
+  mark_and_vote<<<marking_blocks(shares, team) + voting_blocks, kBlockSize>>>(
+      a, shares, team, scratch.first_row(), y, election);
   fetch_winners<<<book::ceil_div(kSlots, kBlockSize), kBlockSize>>>(a, x, election);
 
-  book::check(cudaFuncSetAttribute(multiply_hot_columns,
-                                   cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(HotMemory)));
   const int blocks =
       std::min(book::ceil_div(shares, kHotWarps), scratch.device.multiProcessorCount);
-  multiply_hot_columns<<<blocks, kHotThreads, sizeof(HotMemory)>>>(a, shares, scratch.first_row(),
-                                                                   x, y, election);
+  const auto launch = [&](auto kernel, int bytes) {
+    book::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+    kernel<<<blocks, kHotThreads, bytes>>>(a, shares, scratch.first_row(), x, y, election);
+  };
+  launch(multiply_hot_columns<true>, sizeof(HotMemory));
+  launch(multiply_hot_columns<false>, sizeof(HotMemory::products));  // The L1 cache gets the rest.
 }
 
 /// A table pays only if there are entries enough to repay the election, more columns than the L1
-/// cache holds anyway, and rows enough for every multiprocessor to meet a column many times.
+/// cache holds anyway, and rows and entries enough to meet a column many times.
 inline void launch_hot_columns(Csr a, const float* x, float* y, const Scratch& scratch) {
-  const bool may_pay = a.entries >= 1 << 22 && a.columns >= 1 << 16 && a.rows >= 1 << 14;
-  if (may_pay && table_fits(a, scratch.device)) return launch_with_table(a, x, y, scratch);
+  const bool may_pay = a.entries >= 1 << 24 && a.columns >= 1 << 16 && a.rows >= 1 << 14 &&
+                       a.entries / 8 >= a.columns;
+  if (may_pay && table_fits(a, scratch.device)) {
+    return launch_with_election(a, x, y, scratch, scratch.start_election());
+  }
   launch_even_shares(a, x, y, scratch.first_row());
 }

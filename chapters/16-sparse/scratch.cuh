@@ -22,7 +22,8 @@ class Scratch {
   /// Clears the counters, and returns the election that uses them.
   Election start_election() const {
     book::check(cudaMemsetAsync(counters_.data(), 0, counters_.bytes()));
-    return {voters_, counters_.data(), counters_.data() + kSlots, elements_.data()};
+    unsigned* winners = counters_.data() + 1;
+    return {voters_, voters_ / 8U, counters_.data(), winners, winners + kSlots, elements_.data()};
   }
 
   const cudaDeviceProp device = book::device_properties();
@@ -30,6 +31,6 @@ class Scratch {
  private:
   int voters_;
   book::DeviceBuffer<int> first_row_;
-  book::DeviceBuffer<unsigned> counters_{kSlots + 2 * voters_};
+  book::DeviceBuffer<unsigned> counters_{1 + kSlots + 2 * voters_};
   book::DeviceBuffer<float> elements_{kSlots};
 };

@@ -36,33 +36,54 @@ __device__ inline int rows_finished(Csr a, std::int64_t steps) {
   return low;
 }
 
-/// The same, by a whole warp that tries 32 rows at once: more loads, but a fifth of the waits.
-__device__ inline int rows_finished_by_warp(Csr a, std::int64_t steps) {
-  int low = 0, high = a.rows;
-  while (low < high) {
-    const int stride = book::ceil_div(high - low, kLanes);
-    const int row = low + (threadIdx.x % kLanes + 1) * stride - 1;
-    low += stride * __popc(__ballot_sync(kAllLanes, row < high && is_finished(a, row, steps)));
-    high = min(high, low + stride - 1);
+/// The same, by a team of 2, 4 or more lanes, which each try a row: more loads, but fewer waits.
+__device__ inline int rows_finished_by_team(Csr a, std::int64_t steps, unsigned team) {
+  const unsigned lane = threadIdx.x % kLanes, member = lane % team, rows = a.rows;
+  const unsigned members = kAllLanes >> (kLanes - team) << (lane - member);
+  unsigned low = 0;
+  for (unsigned span = rows + 1; span > 1;) {  // The answer is from `low` up to `low + span`.
+    span = (span + team) / (team + 1);
+    const unsigned row = low + (member + 1) * span - 1;
+    const bool finished = row < rows && is_finished(a, static_cast<int>(row), steps);
+    low += span * __popc(__ballot_sync(kAllLanes, finished) & members);
   }
-  return low;
+  return static_cast<int>(low);
 }
 
-/// Notes the row in which a share starts. Two shares or more may add to that row, so it is cleared.
-template <int Loads, int Threads = 1>
-__device__ void mark_share(Csr a, int share, int* first_row, float* y) {
+/// The largest team with which an H100 can search for all the shares at once.
+inline int team_for(int shares) {
+  int team = kLanes;
+  while (team > 1 && shares > (1 << 18) / team) team /= 2;
+  return team;
+}
+
+/// The search leaves the memory nearly idle, so it may as well fetch the first 2 MiB of entries.
+__device__ inline void prefetch_entries(Csr a, int line) {
+  if (line >= min(a.entries / 32, 1 << 13)) return;
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(a.column + 32 * line));
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(a.value + 32 * line));
+}
+
+/// Notes the row in which a team's share starts. Two shares or more may add to that row, so it is
+/// cleared. One share too many is marked, whose start is the last one's end.
+template <int Loads>
+__device__ void mark_share(Csr a, int shares, int team, int* first_row, float* y) {
+  const int i = blockIdx.x * kBlockSize + threadIdx.x, share = i / team;
+  prefetch_entries(a, i);
   const std::int64_t steps = std::int64_t{share} * kShareSteps<Loads>;
-  const int row = Threads == 1 ? rows_finished(a, steps) : rows_finished_by_warp(a, steps);
-  if (threadIdx.x % Threads != 0) return;
+  const int row = team == 1 ? rows_finished(a, steps) : rows_finished_by_team(a, steps, team);
+  if (share > shares || i % team != 0) return;
   first_row[share] = row;
   if (row < a.rows) y[row] = 0;
 }
 
-/// Marks every share, and one more, whose start is the last one's end. `Threads` is 1 or 32.
-template <int Loads, int Threads>
-__global__ void mark_shares(Csr a, int shares, int* first_row, float* y) {
-  const int share = (blockIdx.x * kBlockSize + threadIdx.x) / Threads;
-  if (share <= shares) mark_share<Loads, Threads>(a, share, first_row, y);
+__host__ __device__ inline int marking_blocks(int shares, int team) {
+  return shares * team / kBlockSize + 1;
+}
+
+template <int Loads>
+__global__ void mark_shares(Csr a, int shares, int team, int* first_row, float* y) {
+  mark_share<Loads>(a, shares, team, first_row, y);
 }
 
 /// One warp's part of the matrix.

@@ -10,13 +10,24 @@
 
 namespace {
 
+/// Holds an election whose outcome is fixed.
+template <bool Table>
+void launch_rigged(Csr a, const float* x, float* y, const Scratch& scratch) {
+  Election election = scratch.start_election();
+  election.quorum = Table ? 0 : ~0U;
+  launch_with_election(a, x, y, scratch, election);
+}
+
 /// The ladder, and the kernels that it keeps for matrices larger than most tests have.
 std::vector<Step> all_steps(Csr a, const Scratch& scratch) {
   std::vector<Step> steps(std::begin(kLadder), std::end(kLadder));
   steps.push_back({"large shares", [](Csr a, const float* x, float* y, const Scratch& scratch) {
-                     launch_shares<kManyLoads, 1>(a, x, y, scratch.first_row());
+                     launch_shares<kManyLoads>(a, x, y, scratch.first_row());
                    }});
-  if (table_fits(a, scratch.device)) steps.push_back({"always a table", launch_with_table});
+  if (table_fits(a, scratch.device)) {
+    steps.push_back({"always a table", launch_rigged<true>});
+    steps.push_back({"never a table", launch_rigged<false>});
+  }
   return steps;
 }
 
@@ -95,6 +106,12 @@ void check_searches(const HostCsr& graph, int source) {
   }
 }
 
+/// Counts the numbers of steps for which a team's search and a thread's disagree.
+__global__ void compare_searches(Csr a, int team, int* wrong) {
+  const int steps = (blockIdx.x * kBlockSize + threadIdx.x) / team;
+  if (rows_finished_by_team(a, steps, team) != rows_finished(a, steps)) atomicAdd(wrong, 1);
+}
+
 // The large test's matrix has rows of one length, and `book::hashed` gives its columns and values.
 constexpr int kLargeLength = 19, kLargeColumns = 100'003;
 
@@ -147,6 +164,43 @@ TEST_CASE("every step is right on a huge row among empty ones") {
   }
 }
 
+TEST_CASE("every step is right on huge rows that end in any warp of a block") {
+  check_ladder(with_lengths(book::random_vector(6, 4000, 9000, 1)));
+}
+
+TEST_CASE("an infinite element of x reaches only the rows that use it") {
+  const HostCsr matrix = with_lengths(book::random_vector(300, 0, 40, 1));
+  std::vector<float> vector(matrix.columns, 1);
+  vector[0] = INFINITY;  // A lane with no entry gathers this one.
+  const std::vector<double> expected = multiply_on_cpu(matrix, vector);
+  const DeviceCsr a(matrix);
+  const book::DeviceBuffer<float> x(vector), y(matrix.rows());
+  const Scratch scratch(a.get());
+  for (const Step& step : all_steps(a.get(), scratch)) {
+    INFO(std::string(step.name));
+    y.fill_bytes(book::kPoison);
+    step.launch(a.get(), x.data(), y.data(), scratch);
+    const std::vector<float> sums = y.to_host();
+    int wrong = 0;
+    for (int row = 0; row < matrix.rows(); ++row) {
+      wrong += std::isfinite(sums[row]) != std::isfinite(expected[row]) ? 1 : 0;
+    }
+    CHECK(wrong == 0);
+  }
+}
+
+TEST_CASE("a team of any size finds the row that a thread finds") {
+  for (const int rows : {0, 1, 32, 33, 1100}) {
+    const DeviceCsr a(with_lengths(book::random_vector(rows, 0, 2, rows)));
+    const book::DeviceBuffer<int> wrong(std::vector<int>{0});
+    for (int team = 2; team <= kLanes; team *= 2) {
+      const int blocks = static_cast<int>(count_steps(a.get())) * team / kBlockSize + 1;
+      compare_searches<<<blocks, kBlockSize>>>(a.get(), team, wrong.data());
+    }
+    CHECK(wrong.to_host()[0] == 0);
+  }
+}
+
 TEST_CASE("every step is right on unaligned matrices with random, uneven rows") {
   for (int seed = 1; seed <= 6; ++seed) {
     std::vector<int> lengths = book::random_vector(50 * seed, 1, 400, seed);
@@ -177,12 +231,33 @@ TEST_CASE("the table finds hot columns that share their slots with cold ones") {
   }
   check_ladder(matrix);
   const book::DeviceBuffer<float> x(std::vector<float>(matrix.columns, 1)), y(matrix.rows());
-  book::with_counts([&] { launch_with_table(a.get(), x.data(), y.data(), scratch); },
-                    [&](const book::Counts& c) {
-                      // Each entry reads a tag and its product, and half of them read an element.
-                      CHECK(c.shared_loads.accesses >= 2.5 * matrix.entries());
-                      CHECK(c.local_loads.accesses == 0);
-                    });
+  book::with_counts(
+      [&] { launch_with_election(a.get(), x.data(), y.data(), scratch, scratch.start_election()); },
+      [&](const book::Counts& c) {
+        // Each entry reads a tag and its product, and half of them read an element.
+        CHECK(c.shared_loads.accesses >= 2.5 * matrix.entries());
+        CHECK(c.local_loads.accesses == 0);
+      });
+}
+
+TEST_CASE("an election chooses the table only if the columns are uneven") {
+  for (const Pattern::Kind kind : {Pattern::kPowerLaw, Pattern::kEvenRows, Pattern::kBanded}) {
+    HostCsr matrix = make_matrix({kind, 1 << 12, 1 << 12, 32 << 12});
+    // A sample this small needs a steeper law than a large matrix does.
+    for (int& column : matrix.column)
+      column = kind == Pattern::kPowerLaw && column % 2 == 0 ? column % 8 : column;
+    const DeviceCsr a(matrix);
+    const Scratch scratch(a.get());
+    if (book::skipped(!table_fits(a.get(), scratch.device), "this GPU has no room for the table")) {
+      return;
+    }
+    const book::DeviceBuffer<float> x(std::vector<float>(matrix.columns, 1)), y(matrix.rows());
+    const Election election = scratch.start_election();
+    launch_with_election(a.get(), x.data(), y.data(), scratch, election);
+    unsigned support = 0;
+    book::check(cudaMemcpy(&support, election.support, sizeof support, cudaMemcpyDeviceToHost));
+    CHECK((support >= election.quorum) == (kind == Pattern::kPowerLaw));
+  }
 }
 
 TEST_CASE("both searches find the shortest paths") {
@@ -207,7 +282,7 @@ TEST_CASE("every step is right past 2^31 steps" * doctest::test_suite("large")) 
   book::fill_hashed(x.data(), kLargeColumns, -9, 9);
   const Csr a{kRows, kLargeColumns, kEntries, row_start.data(), column.data(), value.data()};
   const Scratch scratch(a);
-  for (const Step& step : kLadder) {
+  for (const Step& step : all_steps(a, scratch)) {
     INFO(std::string(step.name));
     y.fill_bytes(book::kPoison);
     step.launch(a, x.data(), y.data(), scratch);
