@@ -61,8 +61,9 @@ __global__ void __launch_bounds__(T::kThreads, T::kResident)
 /// Launches a block for each tile and each `part` steps of k. No size may be 0.
 template <typename T>
 void launch_parts(const float* a, const float* b, float* c, Shape shape, int part) {
-  const auto kernel =
-      rows_are_aligned(b, c, shape) ? multiply_pipelined<T, 4> : multiply_pipelined<T, 1>;
+  // Wide copies bypass the L1 cache, and are slow on short rows that end in the middle of a sector.
+  const bool wide = rows_are_aligned(b, c, shape) && (shape.n >= 32 || shape.n % 8 == 0);
+  const auto kernel = wide ? multiply_pipelined<T, 4> : multiply_pipelined<T, 1>;
   kernel<<<dim3(T::tiles(shape), book::ceil_div(shape.k, part)), T::kThreads>>>(a, b, c, shape,
                                                                                 part);
 }

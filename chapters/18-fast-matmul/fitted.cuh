@@ -67,7 +67,9 @@ using FlatTiling = Tiling<16, 128, 16, 4, 4, 4>;
 /// Whether most of any tile or slice would be empty, or the whole product is small.
 inline bool too_thin_for_tiles(Shape shape) {
   const auto [m, k, n] = shape;
-  return m <= 4 || k <= 4 || n <= 8 || 1.0 * m * n <= 256 || 1.0 * m * k * n <= 1 << 20;
+  // Without tiles, B is read again for every four rows of A, so it had better stay in the cache.
+  const bool shallow = k <= (n < 32 ? 8 : 4) && 1.0 * k * n <= 1 << 20;
+  return m <= 4 || n <= 8 || shallow || 1.0 * m * n <= 256 || 1.0 * m * k * n <= 1 << 20;
 }
 
 inline Plan plan_for(Shape shape, const Workspace& workspace) {
@@ -77,14 +79,15 @@ inline Plan plan_for(Shape shape, const Workspace& workspace) {
     return {launch_untiled, 1, 1, part, 0};
   }
   Plan best{nullptr, 0, 0, 0, HUGE_VAL};
-  // The largest tile is worth its coarser grid only if B must be copied a float at a time.
-  if (shape.n % 4 != 0) consider<LargeTiling>(best, shape, workspace);
+  // Copying B a float at a time is slow. That favours tall tiles, which use each float more often.
+  const bool slow_b = shape.n % 4 != 0;
+  if (slow_b) consider<LargeTiling>(best, shape, workspace);
   consider<HalfTiling>(best, shape, workspace);
   consider<MediumTiling>(best, shape, workspace);
   consider<SmallTiling>(best, shape, workspace);
   consider<UprightTiling>(best, shape, workspace);
   consider<NarrowTiling>(best, shape, workspace);
-  consider<FlatTiling>(best, shape, workspace);
+  if (!slow_b || shape.m <= 16) consider<FlatTiling>(best, shape, workspace);
   return best;
 }
 

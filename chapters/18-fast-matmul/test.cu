@@ -125,8 +125,13 @@ TEST_CASE_TEMPLATE("each tiling is right, whether or not the rule would choose i
 
 TEST_CASE("the last step is right on thin and deep shapes") {
   const Workspace workspace;
-  for (const Shape shape : std::vector<Shape>{
-           {1, 40'001, 1}, {3, 5000, 5}, {301, 3, 4}, {2, 8, 301}, {67, 100, 1}, {9, 3001, 10}}) {
+  for (const Shape shape : std::vector<Shape>{{1, 40'001, 1},
+                                              {3, 5000, 5},
+                                              {301, 3, 4},
+                                              {2, 8, 301},
+                                              {67, 100, 1},
+                                              {9, 3001, 10},
+                                              {2701, 33, 12}}) {
     Problem(shape).check(launch_fitted, workspace);
   }
 }
@@ -207,8 +212,11 @@ TEST_CASE("each step reads what the page says") {
 TEST_CASE("every element of large products is exact" * doctest::test_suite("large")) {
   if (book::skipped_without_gpu(1 << 28)) return;
   const Workspace workspace;
-  for (const Shape shape : std::vector<Shape>{
-           {511, 1023, 4094}, {2052, 515, 2048}, {kMaxSide, 9, 3}, {3, 9, kMaxSide}}) {
+  for (const Shape shape : std::vector<Shape>{{511, 1023, 4094},
+                                              {2052, 515, 2048},
+                                              {kMaxSide, 9, 3},
+                                              {3, 9, kMaxSide},
+                                              {29, 3, 400'001}}) {
     check_on_device(std::begin(kLadder), std::end(kLadder), shape, workspace);
   }
   const std::vector<double> powers = book::random_vector(3 * 60, 0.0, 11.5, 3);

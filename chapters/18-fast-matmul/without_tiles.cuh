@@ -107,7 +107,7 @@ struct Spread {
     // Patches save loads, but a tiny product is over soonest if each thread has one batch to do.
     const bool tiny = 1.0 * m * n * book::ceil_div(k, kBatch) <= kManyThreads;
     // To store a short row in four pieces is slow, and a short k saves too few loads to pay for it.
-    const bool scattered = !aligned && n < 32 && k <= 16;
+    const bool scattered = !aligned && n < 32 && k <= 8;
     rows = tiny || m == 1 ? 1 : 4;
     columns = tiny || n < 4 || scattered ? 1 : 4;
     const int across = book::ceil_div(n, columns);
@@ -118,8 +118,8 @@ struct Spread {
     while (2 * sharers * along_b <= kUntiledThreads && kBatch * sharers < k) {
       const bool room_for_more = 2 * patches * sharers <= kManyThreads;
       const bool long_last_wave = patches * sharers > kManyThreads && k / sharers > 64;
-      // Sharers read along a row of A together, but adding up their patches must be worth it.
-      const bool coalesces_a = across < 16 / sharers && k / sharers > kBatch * columns;
+      // Sharers read along a row of A together, but each needs enough of it to be worth adding.
+      const bool coalesces_a = across < 16 / sharers && k / sharers > kBatch * across;
       if (!room_for_more && !long_last_wave && !coalesces_a) break;
       sharers *= 2;
     }
