@@ -53,7 +53,19 @@ struct Tile {
 
   /// Starts this thread's loads from the tile at row `y` and column `x`.
   __device__ Scores load(Table table, int y, int x, int full_width) const {
-    const std::int64_t pitch = table.columns, start = (y + group) * pitch + x;
+    const std::int64_t pitch = table.columns;
+    const bool whole =
+        full_width == kSpan && x + kSpan <= table.columns && y + kHeight <= table.rows;
+    if (__builtin_expect(whole, true)) {  // An aligned tile inside the table needs no guard.
+      Scores scores = {y, x, kSpan, Count * lane, {}};
+      const int* own = table.row(y + group) + x + Count * lane;
+#pragma unroll
+      for (int i = 0; i < Depth; ++i) {
+        scores.rows[i] = *reinterpret_cast<const book::Ints<Count>*>(own + i * kGroups * pitch);
+      }
+      return scores;
+    }
+    const std::int64_t start = (y + group) * pitch + x;
     const int column = Count * lane - book::misalignment<Count>(table.scores + start);
     Scores scores = {y, x, min(full_width, table.columns - x), column, {}};
     if (column < scores.width) {
