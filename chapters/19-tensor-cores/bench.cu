@@ -83,7 +83,7 @@ void time_case(book::Record& record, const book::Cublas& cublas, const char* typ
   const std::vector<Exact> exact = device_exact.to_host();
 
   const bool is_main = test.steps == kAll;
-  const auto time = [&](auto launch, bool twice) {
+  const auto time = [&](const auto& launch, bool twice) {
     const auto once = [&] {
       std::this_thread::sleep_for(test.steps > 1 ? kRest : kRest / 10);
       return book::time_calls(copies, [&](int copy) { launch(product(copy)); });
@@ -91,7 +91,8 @@ void time_case(book::Record& record, const book::Cublas& cublas, const char* typ
     const book::Timing timing = once(), again = twice && is_main ? once() : timing;
     return again.median_us < timing.median_us ? again : timing;
   };
-  const auto add = [&](const char* variant, const std::string& role, auto launch, bool twice) {
+  const auto add = [&](const char* variant, const std::string& role, const auto& launch,
+                       bool twice) {
     book::check(cudaMemset(c[0], book::kPoison, c.bytes()));
     launch(first);
     sample_result<<<kSamples / kThreads, kThreads>>>(first.c, shape, device_got.data());

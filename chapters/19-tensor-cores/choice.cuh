@@ -8,7 +8,7 @@
 #include "vector.cuh"
 #include "ways.cuh"
 
-constexpr double kBytesPerNanosecond = 2800, kCopyLaunch = 1700, kPartsLaunch = 1500;
+constexpr double kBytesPerNanosecond = 2800, kCopyLaunch = 1700, kPartsLaunch = 2000;
 
 /// Two things that overlap take about as long as the slower, and longer where they are close.
 inline double overlapped(double x, double y) { return std::sqrt(x * x + y * y); }
@@ -44,10 +44,12 @@ double task_time(const Way<T>& way, const Product<T>& product, int parts, double
   const double slice =
       price.slice * high(way.cluster) + way.depth * overlapped(loads, price.multiply_add * tile);
 
+  // Few blocks of the largest small tile fit together, so less of their storing is hidden.
   // A warpgroup is slow to store partial results, and rows of odd length.
-  double stores = price.result * tile;
-  if (way.kind != Kind::kSmallTiles)
-    stores *= 1 + (parts > 1) + (width_of(product.c, n) == 1) * sizeof(T) / 2;
+  const int odd = width_of(product.c, n) == 1 ? sizeof(T) - 1 : 0;
+  const double slowdown =
+      way.kind == Kind::kSmallTiles ? (tile < 128 * 128 ? 1 : 1.5) : 1 + (parts > 1) + odd;
+  const double stores = price.result * tile * slowdown;
   return slice * book::ceil_div(book::ceil_div(k, way.depth), parts) + stores;
 }
 
@@ -56,8 +58,9 @@ template <typename T>
 double cost(const Way<T>& way, const Product<T>& product, int parts, int room) {
   const auto [m, k, n] = product.shape;
   const bool piped = way.kind == Kind::kPipeline;
-  // Every block's TMA would queue for the same few lines of a tiny B.
-  if (piped && n < 64 && k < 512) return HUGE_VAL;
+  // A cluster needs work for all of its blocks, and all TMAs would queue for a tiny B's few lines.
+  if ((way.cluster > 1 && m <= way.rows) || (way.cluster > 2 && n <= way.columns)) return HUGE_VAL;
+  if (piped && n < 64 && k < 10'000 / n) return HUGE_VAL;
 
   // Small blocks hide one another's waits, which leaves about one task's worth unhidden.
   const int tasks = clusters_for(way, product.shape) * parts;
@@ -69,7 +72,7 @@ double cost(const Way<T>& way, const Product<T>& product, int parts, int room) {
   const auto [a, b] = operands_of(product);
   const double copies = piped ? copy_time(a, product.shape) + copy_time(b, product.shape) : 0;
   if (copies > 0) time += kCopyLaunch + copies;
-  if (parts > 1) time += kPartsLaunch + 6.0 * parts * m * n / kBytesPerNanosecond;
+  if (parts > 1) time += kPartsLaunch + 4.0 * parts * m * n / kBytesPerNanosecond;
   return time;
 }
 

@@ -13,11 +13,11 @@ struct Prices {
   double flaw;  // What each flaw in a row's alignment adds to a load, as a fraction.
 };
 
-constexpr Prices kSmallPrices{1200, 130, 0.024, 0.00023, 0.049, 0.57};
-constexpr Prices kPipelinePrices{2300, 31, 0.0056, 0.00017, 0.052, 0.65};
-constexpr Prices kSmallFloatPrices{1100, 120, 0.076, 0.0022, 0.061, 0.27};
-constexpr Prices kPiecesPrices{1500, 260, 0.037, 0.00056, 0.14, 0};
-constexpr Prices kArrivalPrices{2400, 140, 0.079, 0.0018, 0.16, 0.18};
+constexpr Prices kSmallPrices{1300, 150, 0.023, 0.000045, 0.056, 0.43};
+constexpr Prices kPipelinePrices{2300, 35, 0.0067, 0.00017, 0.061, 0.5};
+constexpr Prices kSmallFloatPrices{1200, 180, 0.068, 0.0022, 0.041, 0.18};
+constexpr Prices kPiecesPrices{1400, 190, 0.04, 0.00079, 0.1, 0};
+constexpr Prices kArrivalPrices{2300, 140, 0.071, 0.0022, 0.11, 0.2};
 
 enum class Kind { kSmallTiles, kPipeline, kSplitOnArrival };
 
@@ -32,7 +32,7 @@ struct Way {
 };
 
 template <typename T, int Rows, int Columns, int Depth>
-Way<T> small() {
+Way<T> tiled() {
   return {Kind::kSmallTiles,
           sizeof(T) == 4 ? kSmallFloatPrices : kSmallPrices,
           Rows,
@@ -51,14 +51,13 @@ Way<T> piped() {
 template <typename T>
 const std::vector<Way<T>>& ways() {
   static const std::vector<Way<T>> all = {
-      small<T, 256, 16, 16>(), small<T, 128, 32, 32>(),  small<T, 64, 16, 64>(),
-      small<T, 16, 256, 16>(), small<T, 32, 128, 32>(),  small<T, 16, 64, 64>(),
-      small<T, 16, 16, 256>(), small<T, 32, 32, 128>(),  small<T, 64, 64, 64>(),
-      small<T, 64, 128, 16>(), small<T, 128, 128, 32>(), piped<T, 128, 256, 2>(),
+      tiled<T, 256, 16, 16>(), tiled<T, 128, 32, 32>(),  tiled<T, 64, 16, 64>(),
+      tiled<T, 16, 256, 16>(), tiled<T, 32, 128, 32>(),  tiled<T, 16, 64, 64>(),
+      tiled<T, 16, 16, 256>(), tiled<T, 32, 32, 128>(),  tiled<T, 64, 64, 64>(),
+      tiled<T, 64, 128, 16>(), tiled<T, 128, 128, 32>(), piped<T, 128, 256, 2>(),
       piped<T, 128, 192, 2>(), piped<T, 128, 192, 4>(),  piped<T, 128, 128, 1>(),
       piped<T, 128, 128, 2>(), piped<T, 128, 128, 4>(),  piped<T, 128, 64, 1>(),
-      piped<T, 128, 64, 4>(),  piped<T, 192, 128, 1>(),  piped<T, 192, 128, 2>(),
-      small<T, 64, 32, 128>(), piped<T, 64, 192, 2>(),   piped<T, 64, 192, 4>(),
+      piped<T, 128, 64, 4>(),  piped<T, 192, 128, 1>(),  piped<T, 64, 192, 4>(),
       piped<T, 64, 128, 1>(),  piped<T, 64, 128, 2>(),   piped<T, 64, 128, 4>(),
       piped<T, 64, 64, 1>(),   piped<T, 64, 64, 4>()};
   return all;
@@ -68,16 +67,16 @@ template <>
 inline const std::vector<Way<float>>& ways() {
   using T = float;
   static const std::vector<Way<T>> all = {
-      small<T, 256, 16, 16>(),
-      small<T, 128, 32, 16>(),
-      small<T, 64, 16, 64>(),
-      small<T, 16, 256, 16>(),
-      small<T, 32, 128, 16>(),
-      small<T, 16, 64, 64>(),
-      small<T, 16, 16, 128>(),
-      small<T, 32, 32, 64>(),
-      small<T, 64, 64, 16>(),
-      small<T, 128, 128, 16>(),
+      tiled<T, 256, 16, 16>(),
+      tiled<T, 128, 32, 16>(),
+      tiled<T, 64, 16, 64>(),
+      tiled<T, 16, 256, 16>(),
+      tiled<T, 32, 128, 16>(),
+      tiled<T, 16, 64, 64>(),
+      tiled<T, 16, 16, 128>(),
+      tiled<T, 32, 32, 64>(),
+      tiled<T, 64, 64, 16>(),
+      tiled<T, 128, 128, 16>(),
       {Kind::kSplitOnArrival, kArrivalPrices, 64, 64, 32, launch_split_on_arrival},
       {Kind::kPipeline, kPiecesPrices, 128, 128, 32, launch_three_bf16}};
   return all;
