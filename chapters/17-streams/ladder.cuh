@@ -10,7 +10,7 @@
 #include "stages.cuh"
 #include "whole.cuh"
 
-constexpr int kRounds = 400;  // On an H100, the kernel and a copy then take similar times.
+constexpr int kRounds = 400;  // On an H100, the kernel then takes over half as long as a copy.
 
 struct Step {
   const char* name;
