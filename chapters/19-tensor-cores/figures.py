@@ -34,7 +34,7 @@ def every_case(record: Record) -> list[list[str]]:
         shape = " × ".join(f"{row[side]:,}" for side in "mkn")
         return [name, shape, *cells(f"bf16 {name}", CLUSTERS), *cells(f"fp32 {name}", THREE)]
 
-    return [line(case.split()[1]) for case in record.cases if case.startswith("bf16")]
+    return [line(case.removeprefix("bf16 ")) for case in record.cases if case.startswith("bf16")]
 
 
 FIGURES = {
