@@ -10,6 +10,8 @@
 
 inline void launch_once(Table table, Sum* slots, float* averages) {
   const auto [shorter, longer] = std::minmax(table.rows, table.columns);
+  // Tiles are at least 32 each way, so only past this could a sum have too many parts to count.
+  if (shorter > 32 * kMostParts) return launch_walk(table, slots, averages);
   if (table.rows <= kThin || table.columns < kThin) {  // Rows of 16 would make bank conflicts.
     launch_thin(table, {slots, averages});
   } else {

@@ -1,3 +1,4 @@
+#include <array>
 #include <climits>
 #include <cstdint>
 #include <string>
@@ -195,6 +196,21 @@ TEST_CASE("every step is right past 2^31 scores" * doctest::test_suite("large"))
     averages.fill_bytes(book::kPoison);
     step.launch({scores.data(), kRows, kColumns}, scratch.data(), averages.data());
     CHECK(book::sum_on_device(kRows + kColumns, IsWrong{kRows, kColumns, averages.data()}) == 0);
+  }
+}
+
+TEST_CASE("one launch is right on each side of the most tiles that it can count" *
+          doctest::test_suite("large")) {
+  for (const auto [rows, columns] : {std::array{16'384, 131'101}, std::array{32'833, 65'665}}) {
+    const std::int64_t size = std::int64_t{rows} * columns;
+    if (book::skipped_without_gpu(sizeof(int) * size)) return;
+    const book::DeviceBuffer<int> scores(size);
+    const book::DeviceBuffer<Sum> scratch(std::vector<Sum>(rows + columns));
+    const book::DeviceBuffer<float> averages(rows + columns);
+    book::fill_hashed(scores.data(), size, INT_MIN, INT_MAX);
+    averages.fill_bytes(book::kPoison);
+    launch_once({scores.data(), rows, columns}, scratch.data(), averages.data());
+    CHECK(book::sum_on_device(rows + columns, IsWrong{rows, columns, averages.data()}) == 0);
   }
 }
 

@@ -7,7 +7,7 @@
 #include "tile.cuh"
 #include "wide_loads.cuh"
 
-/// No sum gets parts from more blocks than this.
+/// No sum that runs along the walk gets parts from more blocks than this.
 constexpr int kMostParts = 512;
 
 /// A grid-stride loop over tiles, down the table if it is `tall`, or else to the right. The sums
