@@ -51,6 +51,7 @@ int main() {
   time_ladder(record, {400'002, 30}, 1);
   time_ladder(record, {30, 400'002}, 1);
   time_ladder(record, {5, 400'002}, 1);
+  time_ladder(record, {2, 500'000}, 5);
   time_ladder(record, {300, 200}, 3);
   record.print();
 }

@@ -31,7 +31,7 @@ __global__ void convolve_flat(const float* in, float* out, Size size, Weights<Ra
 template <int Radius>
 void launch_by_shape(const float* in, float* out, Size size, const Filter& filter) {
   const bool small = size.pixels() * std::min(Radius, 3) <= 800'000;
-  const bool thin = size.width * Radius * Radius <= 25 || size.height == 1;
+  const bool thin = size.width * Radius * Radius <= 25 || std::min(size.width, size.height) <= 2;
   if (size.pixels() == 0) return;
   if (!small && !thin) {
     // In a narrow image every warp is guarded, and shearing would only add patches to compute.
@@ -40,6 +40,8 @@ void launch_by_shape(const float* in, float* out, Size size, const Filter& filte
   }
   const auto blocks = static_cast<int>(book::ceil_div(size.pixels(), kFlatThreads));
   auto kernel = convolve_flat<Radius, Radius, Radius>;
+  if (size.width == 2) kernel = convolve_flat<Radius, 1, Radius>;
+  if (size.height == 2) kernel = convolve_flat<Radius, Radius, 1>;
   if (size.width == 1) kernel = convolve_flat<Radius, 0, Radius>;
   if (size.height == 1) kernel = convolve_flat<Radius, Radius, 0>;
   kernel<<<blocks, kFlatThreads>>>(in, out, size, Weights<Radius>(filter));

@@ -4,7 +4,7 @@ import torch
 
 from cuda_book.peers import Peers
 
-COMPILED = ("8192x8192 3x3", "8192x8192 7x7")
+COMPILED = ("8192x8192 3x3", "8192x8192 7x7", "2x500000 11x11")
 
 torch.backends.cudnn.benchmark = True  # cuDNN tries its algorithms, and keeps the fastest.
 torch.backends.cudnn.allow_tf32 = False  # The book's kernels multiply at full precision.

@@ -60,7 +60,10 @@ TEST_CASE("every step is right on empty, thin and awkward images") {
     for (const int length : {0, 1, 2, 31, 32, 33, 257}) {
       check_ladder(length, 3, radius);
       check_ladder(5, length, radius);
-      check_ladder(length, 1, radius);
+      for (const int side : {1, 2}) {
+        check_ladder(length, side, radius);
+        check_ladder(side, length, radius);
+      }
     }
   }
 }
@@ -132,7 +135,8 @@ TEST_CASE("every step is right on each side of the choice by shape" *
   for (const int more : {0, 1}) {
     check_ladder(1000, 800 + more, 1, 1, 2);
     check_ladder(25 + more, 40'001, 1);
-    check_ladder(kMaxSide, 1 + more, 2);
+    check_ladder(kMaxSide, 2 + more, 2);
+    check_ladder(2 + more, kMaxSide, 5);
     check_ladder(127 + 2 * more, 2'203, 3);
   }
   check_ladder(2, kMaxSide, 3, 3, 0);
