@@ -45,10 +45,11 @@ double task_time(const Way<T>& way, const Product<T>& product, int parts, double
       price.slice * high(way.cluster) + way.depth * overlapped(loads, price.multiply_add * tile);
 
   // Few blocks of the largest small tile fit together, so less of their storing is hidden.
-  // A warpgroup is slow to store partial results, and rows of odd length.
-  const int odd = width_of(product.c, n) == 1 ? sizeof(T) - 1 : 0;
+  // A warpgroup is slow to store partial results, and rows that split pairs or sectors.
+  const bool odd = width_of(product.c, n) == 1;
+  const double ragged = sizeof(T) == 2 ? odd : odd ? 3 : n % 8 != 0 ? 1.5 : 0;
   const double slowdown =
-      way.kind == Kind::kSmallTiles ? (tile < 128 * 128 ? 1 : 1.5) : 1 + (parts > 1) + odd;
+      way.kind == Kind::kSmallTiles ? (tile < 128 * 128 ? 1 : 1.5) : 1 + (parts > 1) + ragged;
   const double stores = price.result * tile * slowdown;
   return slice * book::ceil_div(book::ceil_div(k, way.depth), parts) + stores;
 }
@@ -60,7 +61,7 @@ double cost(const Way<T>& way, const Product<T>& product, int parts, int room) {
   const bool piped = way.kind == Kind::kPipeline;
   // A cluster needs work for all of its blocks, and all TMAs would queue for a tiny B's few lines.
   if ((way.cluster > 1 && m <= way.rows) || (way.cluster > 2 && n <= way.columns)) return HUGE_VAL;
-  if (piped && n < 64 && k < 10'000 / n) return HUGE_VAL;
+  if (piped && n < 64 && k < 16'000 / n) return HUGE_VAL;
 
   // Small blocks hide one another's waits, which leaves about one task's worth unhidden.
   const int tasks = clusters_for(way, product.shape) * parts;

@@ -15,9 +15,9 @@ struct Prices {
 
 constexpr Prices kSmallPrices{1300, 150, 0.023, 0.000045, 0.056, 0.43};
 constexpr Prices kPipelinePrices{2300, 35, 0.0067, 0.00017, 0.061, 0.5};
-constexpr Prices kSmallFloatPrices{1200, 180, 0.068, 0.0022, 0.041, 0.18};
-constexpr Prices kPiecesPrices{1400, 190, 0.04, 0.00079, 0.1, 0};
-constexpr Prices kArrivalPrices{2300, 140, 0.071, 0.0022, 0.11, 0.2};
+constexpr Prices kSmallFloatPrices{1400, 140, 0.076, 0.0023, 0.028, 0.12};
+constexpr Prices kPiecesPrices{1300, 310, 0.028, 0.00041, 0.099, 0};
+constexpr Prices kArrivalPrices{2700, 170, 0.074, 0.0013, 0.091, 0.14};
 
 enum class Kind { kSmallTiles, kPipeline, kSplitOnArrival };
 
