@@ -1,4 +1,3 @@
-#include <array>
 #include <climits>
 #include <cstdint>
 #include <string>
@@ -71,6 +70,22 @@ struct IsWrong {
     return averages[i] != static_cast<float>(sum / length);
   }
 };
+
+/// Checks a table that is too large for the host, making and checking it on the device.
+void check_on_device(const std::vector<Step>& steps, int rows, int columns) {
+  const std::int64_t size = std::int64_t{rows} * columns;
+  if (book::skipped_without_gpu(sizeof(int) * size)) return;
+  const book::DeviceBuffer<int> scores(size);
+  const book::DeviceBuffer<Sum> scratch(std::vector<Sum>(rows + columns));
+  const book::DeviceBuffer<float> averages(rows + columns);
+  book::fill_hashed(scores.data(), size, INT_MIN, INT_MAX);
+  for (const Step& step : steps) {
+    INFO(std::string(step.name), ", ", rows, " x ", columns);
+    averages.fill_bytes(book::kPoison);
+    step.launch({scores.data(), rows, columns}, scratch.data(), averages.data());
+    CHECK(book::sum_on_device(rows + columns, IsWrong{rows, columns, averages.data()}) == 0);
+  }
+}
 
 }  // namespace
 
@@ -184,34 +199,13 @@ TEST_CASE("every step is right on large and extreme shapes" * doctest::test_suit
 }
 
 TEST_CASE("every step is right past 2^31 scores" * doctest::test_suite("large")) {
-  constexpr int kRows = 46'349, kColumns = 46'351;
-  constexpr std::int64_t kSize = std::int64_t{kRows} * kColumns;
-  if (book::skipped_without_gpu(sizeof(int) * kSize)) return;
-  const book::DeviceBuffer<int> scores(kSize);
-  const book::DeviceBuffer<Sum> scratch(std::vector<Sum>(kRows + kColumns));
-  const book::DeviceBuffer<float> averages(kRows + kColumns);
-  book::fill_hashed(scores.data(), kSize, INT_MIN, INT_MAX);
-  for (const Step& step : kLadder) {
-    INFO(std::string(step.name));
-    averages.fill_bytes(book::kPoison);
-    step.launch({scores.data(), kRows, kColumns}, scratch.data(), averages.data());
-    CHECK(book::sum_on_device(kRows + kColumns, IsWrong{kRows, kColumns, averages.data()}) == 0);
-  }
+  check_on_device(kEveryStep, 46'349, 46'351);
 }
 
 TEST_CASE("one launch is right on each side of the most tiles that it can count" *
           doctest::test_suite("large")) {
-  for (const auto [rows, columns] : {std::array{16'384, 131'101}, std::array{32'833, 65'665}}) {
-    const std::int64_t size = std::int64_t{rows} * columns;
-    if (book::skipped_without_gpu(sizeof(int) * size)) return;
-    const book::DeviceBuffer<int> scores(size);
-    const book::DeviceBuffer<Sum> scratch(std::vector<Sum>(rows + columns));
-    const book::DeviceBuffer<float> averages(rows + columns);
-    book::fill_hashed(scores.data(), size, INT_MIN, INT_MAX);
-    averages.fill_bytes(book::kPoison);
-    launch_once({scores.data(), rows, columns}, scratch.data(), averages.data());
-    CHECK(book::sum_on_device(rows + columns, IsWrong{rows, columns, averages.data()}) == 0);
-  }
+  check_on_device({kEveryStep.back()}, 16'384, 131'101);
+  check_on_device({kEveryStep.back()}, 32'833, 65'665);
 }
 
 TEST_CASE("a thin table is right past 2^31 scores" * doctest::test_suite("large")) {
